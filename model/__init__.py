@@ -1,0 +1,1 @@
+"""The network, its passes, training, data and files. Nothing here imports Qt."""
