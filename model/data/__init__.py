@@ -1,0 +1,1 @@
+"""Data sets: the built-in ones and the user's own."""

@@ -1,0 +1,1 @@
+"""The `.backscope` file, and writing files safely."""

@@ -1,0 +1,29 @@
+"""Writing a file so that it is whole or untouched, whatever happens on the way."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from backscope.model.errors import naming
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """Yield a file that takes the place of `path` only once the block has ended and all is on the disk."""
+    with naming(path):
+        target = path.resolve()  # through a link, not over it
+        draft = target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.part")
+        try:
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

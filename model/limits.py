@@ -1,0 +1,17 @@
+"""The largest things that Backscope takes. Past them it refuses at once. docs/files.md lists them for users."""
+
+from backscope.model.errors import BackscopeError
+
+MAX_LAYERS = 64
+MAX_WIDTH = 100_000
+MAX_PARAMETERS = 50_000_000
+MAX_RUN_FILE_BYTES = 4_000_000_000
+MAX_MANIFEST_BYTES = 64_000_000
+HISTORY_BYTES = 100_000_000
+"""What a run's checkpoints may take before they are thinned."""
+
+
+def require_at_most(count: int, limit: int, what: str) -> None:
+    """Refuse `count` things called `what` when they are more than `limit`."""
+    if count > limit:
+        raise BackscopeError(f"{count:,} {what} are more than the limit of {limit:,}")

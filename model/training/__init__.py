@@ -1,0 +1,1 @@
+"""Training: its settings, the loop, and the history of a run."""
