@@ -1,0 +1,1 @@
+"""Homework problems: their file, their worked solution, and checking an answer."""
