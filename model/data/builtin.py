@@ -9,6 +9,7 @@ import numpy as np
 from backscope.assets import ASSETS
 from backscope.model.arrays import Array
 from backscope.model.data.dataset import Dataset, DataSource, Split
+from backscope.model.data.toys import TOYS
 from backscope.model.network.model import Scaling, Signature
 
 DIGITS = tuple("0123456789")
@@ -38,4 +39,4 @@ def digits8() -> Dataset:
     return Dataset("8×8 digits", DataSource("digits8"), train, test, signature)
 
 
-BUILT_IN: dict[str, Callable[[], Dataset]] = {"mnist": mnist, "digits8": digits8}
+BUILT_IN: dict[str, Callable[[], Dataset]] = {"mnist": mnist, "digits8": digits8, **TOYS}
