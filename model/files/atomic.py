@@ -8,14 +8,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from backscope.model.errors import naming
+from backscope.model.errors import BackscopeError, naming
 
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that takes the place of `path` only once the block has ended and all is on the disk."""
     with naming(path):
-        target = path.resolve()  # through a link, not over it
+        target = Path(os.path.realpath(path))  # through a link, not over it
+        # Renaming would go ahead where writing would not: over a device, or over a file that is protected.
+        if target.exists() and not target.is_file():
+            raise BackscopeError("it is a folder or a device, not a file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise BackscopeError("it is read-only")
         draft = target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.part")
         try:
             with draft.open("xb") as file:

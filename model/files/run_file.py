@@ -3,8 +3,9 @@
 import zipfile
 from collections.abc import Callable
 from functools import cache, partial
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 import numpy as np
@@ -13,7 +14,7 @@ from backscope.model.arrays import Array, Report, unreported
 from backscope.model.data.builtin import BUILT_IN
 from backscope.model.data.dataset import Dataset, DataSource, Split
 from backscope.model.errors import BackscopeError
-from backscope.model.files.archive import open_archive, read_array, write_array
+from backscope.model.files.archive import member_of, open_archive, read_array, write_array
 from backscope.model.files.atomic import atomic_write
 from backscope.model.files.manifest import (
     VERSION,
@@ -25,7 +26,7 @@ from backscope.model.files.manifest import (
     SegmentEntry,
     View,
 )
-from backscope.model.limits import MAX_MANIFEST_BYTES, MAX_RUN_FILE_BYTES, require_at_most
+from backscope.model.limits import MAX_BRANCHES, MAX_MANIFEST_BYTES, MAX_RUN_FILE_BYTES, MAX_SEGMENTS, require_at_most
 from backscope.model.network.model import Signature
 from backscope.model.network.optimizers import OPTIMIZERS
 from backscope.model.training.learner import Checkpoint
@@ -35,9 +36,15 @@ from backscope.model.training.segment import Segment
 
 SUFFIX = ".backscope"
 _MANIFEST = "run.json"
+_ARRAY_HEADER_BYTES = 128
 
 
 def save_run(run: Run, path: Path, view: View | None = None, report: Report = unreported) -> None:
+    with atomic_write(path) as file:
+        write_run(run, file, view, report)
+
+
+def write_run(run: Run, file: BinaryIO, view: View | None = None, report: Report = unreported) -> None:
     arrays: dict[int, tuple[str, Array]] = {}
 
     def name(values: Array) -> str:
@@ -52,11 +59,11 @@ def save_run(run: Run, path: Path, view: View | None = None, report: Report = un
     manifest = Manifest(
         format="backscope",
         version=VERSION,
-        title=run.title,
-        about=run.about,
+        title=_valid(run.title),
+        about=_valid(run.about),
         notation="row" if run.notation == "row" else "column",
         signature=run.branches[0].tip.plan.signature,
-        source=run.source,
+        source=run.source and msgspec.structs.replace(run.source, name=_valid(run.source.name)),
         train=carried(data.train) if data else None,
         test=carried(data.test) if data and data.test is not data.train else None,
         segments=[_entry(segment, numbers[segment.parent] if segment.parent else None, name) for segment in numbers],
@@ -64,14 +71,26 @@ def save_run(run: Run, path: Path, view: View | None = None, report: Report = un
         view=view or View(),
     )
     text = msgspec.json.encode(manifest)
-    with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
-        # Never write what could not be opened again.
-        require_at_most(len(text), MAX_MANIFEST_BYTES, "bytes of settings and metrics")
-        require_at_most(len(text) + sum(a.nbytes + 128 for _, a in arrays.values()), MAX_RUN_FILE_BYTES, "bytes")
+    # Never write what could not be opened again, least of all over a file that can.
+    require_at_most(len(text), MAX_MANIFEST_BYTES, "bytes of settings and metrics")
+    array_bytes = sum(values.nbytes + _ARRAY_HEADER_BYTES for _, values in arrays.values())
+    require_at_most(len(text) + array_bytes, MAX_RUN_FILE_BYTES, "bytes")
+    try:
+        _decoded(text)
+    except msgspec.ValidationError as error:
+        raise BackscopeError(f"the run holds a number that cannot be saved ({error})") from error
+    if not all(np.isfinite(kept.parameters).all() for segment in numbers for kept in segment.checkpoints):
+        raise BackscopeError("the run's weights are not finite")
+    with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_MANIFEST), text, zipfile.ZIP_DEFLATED)
         for done, (member, values) in enumerate(arrays.values()):
             report(done / len(arrays))
             write_array(archive, member, values)
+
+
+def _valid(text: str) -> str:
+    """A file's name need not be valid text, but JSON must be."""
+    return text.encode(errors="replace").decode()
 
 
 def _entry(segment: Segment, parent: int | None, name: Callable[[Array], str]) -> SegmentEntry:
@@ -98,10 +117,19 @@ def load_run(path: Path, report: Report = unreported) -> tuple[Run, View]:
     with open_archive(path, "a Backscope file", MAX_RUN_FILE_BYTES) as archive:
         manifest = _read_manifest(archive)
         array = cache(partial(read_array, archive))
+        total, done = sum(len(entry.checkpoints) for entry in manifest.segments), count()
+
+        @cache
+        def weights(name: str) -> Array:
+            report(next(done) / total)
+            values = array(name)
+            _require(values.dtype.kind == "f" and bool(np.isfinite(values).all()), "its weights are not finite")
+            return values
+
         segments: list[Segment] = []
         for entry in manifest.segments:
-            report(len(segments) / len(manifest.segments))
-            segments.append(_segment(entry, manifest.signature, segments, array))
+            _require_sizes(entry, archive)
+            segments.append(_segment(entry, manifest.signature, segments, weights, array))
         _require(all(branch.tip < len(segments) for branch in manifest.branches), "a branch has no segment")
         branches = [Branch(branch.name, segments[branch.tip]) for branch in manifest.branches]
         run = Run(manifest.title, branches, manifest.source, about=manifest.about, notation=manifest.notation)
@@ -113,6 +141,8 @@ def load_run(path: Path, report: Report = unreported) -> tuple[Run, View]:
             run.attach(BUILT_IN[manifest.source.name]())
         view = manifest.view
         _require((view.branch or 0) < len(branches), "its view names a branch that is not there")
+        if (view.step or 0) > branches[-1 if view.branch is None else view.branch].end:
+            view = msgspec.structs.replace(view, step=None)
         _require(len(view.inputs) in (0, manifest.signature.input_size), "its saved input does not fit the network")
         _require((view.target or 0) < len(manifest.signature.output_names), "its saved target is not a class")
         _require(all(view.strokes), "its drawing has an empty stroke")
@@ -122,16 +152,35 @@ def load_run(path: Path, report: Report = unreported) -> tuple[Run, View]:
 def _read_manifest(archive: zipfile.ZipFile) -> Manifest:
     if _MANIFEST not in archive.namelist():
         raise BackscopeError(f"it is not a Backscope file: it has no {_MANIFEST}")
-    require_at_most(archive.getinfo(_MANIFEST).file_size, MAX_MANIFEST_BYTES, "bytes of settings and metrics")
-    text = archive.read(_MANIFEST)
+    length = archive.getinfo(_MANIFEST).file_size
+    require_at_most(length, MAX_MANIFEST_BYTES, "bytes of settings and metrics")
+    with archive.open(_MANIFEST) as file:
+        return _decoded(file.read(length))
+
+
+def _decoded(text: bytes) -> Manifest:
     version = msgspec.json.decode(text, type=Header).version
     if version > VERSION:
         raise BackscopeError(f"it was saved by a newer Backscope (format {version}; this one reads up to {VERSION})")
-    return msgspec.json.decode(text, type=Manifest)
+    manifest = msgspec.json.decode(text, type=Manifest)
+    require_at_most(len(manifest.branches), MAX_BRANCHES, "branches")
+    require_at_most(len(manifest.segments), MAX_SEGMENTS, "changes in mid-run")
+    return manifest
+
+
+def _require_sizes(entry: SegmentEntry, archive: zipfile.ZipFile) -> None:
+    """Refuse an array that is far too large for the network before it is unpacked."""
+    most = entry.architecture.parameter_count * entry.settings.dtype.itemsize + 32 * _ARRAY_HEADER_BYTES
+    for name in {name for kept in entry.checkpoints for name in (kept.parameters, *kept.moments)}:
+        _require(member_of(archive, name).file_size <= most, "an array does not fit the network")
 
 
 def _segment(
-    entry: SegmentEntry, signature: Signature, earlier: list[Segment], array: Callable[[str], Array]
+    entry: SegmentEntry,
+    signature: Signature,
+    earlier: list[Segment],
+    weights: Callable[[str], Array],
+    array: Callable[[str], Array],
 ) -> Segment:
     start = entry.checkpoints[0].step
     plan = Plan(entry.architecture, signature, entry.settings, entry.train_count, start, entry.seen)
@@ -150,13 +199,12 @@ def _segment(
     )
     checkpoints = []
     for kept in entry.checkpoints:
-        parameters, *moments = parts = [array(name) for name in (kept.parameters, *kept.moments)]
+        parameters, *moments = parts = [weights(kept.parameters), *map(array, kept.moments)]
         expected = ((entry.architecture.parameter_count,), entry.settings.dtype)
         _require(all((part.shape, part.dtype) == expected for part in parts), "an array does not fit the network")
         _require(
             len(moments) in (0, len(OPTIMIZERS[entry.settings.optimizer].moments)), "the optimizer's state is amiss"
         )
-        _require(bool(np.isfinite(parameters).all()), "its weights are not finite")
         checkpoints.append(Checkpoint(kept.step, parameters, tuple(moments), kept.updates))
     model_at(plan, checkpoints[0])  # refuses a signature that does not fit the network
     return Segment(plan, checkpoints, parent, entry.note, entry.fingerprint, entry.metrics, entry.diverges)
