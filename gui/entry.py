@@ -12,6 +12,7 @@ from typing import NoReturn
 COMMANDS = {
     "classify": ("backscope.model.commands.classify", "read the digit in each picture"),
     "evaluate": ("backscope.model.commands.evaluate", "measure a model on a data set"),
+    "export": ("backscope.model.commands.export", "write a network or a run in another format"),
     "train": ("backscope.model.commands.train", "train a network"),
     "retrain": ("backscope.model.commands.retrain", "train the shipped reader again from its sources"),
 }

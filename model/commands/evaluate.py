@@ -1,39 +1,82 @@
-"""Measure a model on a data set's test split."""
+"""Measure a model on a data set: its accuracy, its loss and which classes it confuses."""
 
 import argparse
 from pathlib import Path
 
-from backscope.assets import READER
+import numpy as np
+
 from backscope.model.arrays import Array
-from backscope.model.commands.console import add_json_option, progress_bar, say, say_json
-from backscope.model.data.dataset import DataSource
-from backscope.model.data.loading import load_data
-from backscope.model.files.run_file import load_run
+from backscope.model.commands.console import add_json_option, say, say_json
+from backscope.model.commands.model_option import add_data_options, add_model_options, chosen_model, say_import_notes
+from backscope.model.data.builtin import BUILT_IN
+from backscope.model.data.dataset import Dataset, Split
+from backscope.model.errors import BackscopeError, naming
+from backscope.model.exchange.subject import Subject
 from backscope.model.numbers import figures, percent
 from backscope.model.training.metrics import score
 
+_WIDEST_TABLE = 40
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="FILE", type=Path, default=READER, help="the shipped reader if left out")
-    parser.add_argument("--data", required=True, help="mnist, digits8, a toy set's name, or a path")
-    parser.add_argument("--target", metavar="COLUMN", help="the column of a table to predict")
+    add_model_options(parser)
+    add_data_options(parser, "what to score it on", required=True)
+    parser.add_argument(
+        "--rows",
+        type=str.lower,
+        choices=("test", "train", "all"),
+        help="which rows to score; by default the test split, but all of a file that this run was not trained on",
+    )
     add_json_option(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    run, _ = load_run(arguments.model)
-    with progress_bar("Reading") as report:
-        data = load_data(DataSource(arguments.data, arguments.target), report)
-    run.attach(data)
-    result = score(run.model, data.test, run.branches[-1].tip.plan.settings.loss)
+    subject = chosen_model(arguments)
+    data = subject.run.require_data()
+    rows = arguments.rows or _usual_rows(subject, data)
+    samples = _samples(data, rows)
+    result = score(subject.model, samples, subject.settings.loss)
+    with naming(arguments.model):
+        if not np.isfinite(result.predictions).all():
+            raise BackscopeError(f"its outputs on {data.title} overflow, so it cannot be scored")
+    names = subject.model.signature.output_names
     if arguments.json:
-        say_json({"accuracy": result.accuracy, "confusion": result.confusion, "loss": result.loss})
+        classes = None if result.accuracy is None else names
+        fields = {"accuracy": result.accuracy, "confusion": result.confusion, "loss": result.loss}
+        say_json(fields | {"classes": classes, "rows": rows, "samples": len(samples)})
         return 0
+    say_import_notes(arguments, subject)
+    for note in data.notes:
+        say(note)
     accuracy = "" if result.accuracy is None else f"accuracy {percent(result.accuracy, 2)}, "
-    say(f"{data.title}, {len(data.test):,} test samples: {accuracy}loss {figures(result.loss, 4)}")
-    if result.confusion is not None:
-        say(_table(result.confusion, run.model.signature.output_names))
+    say(f"{data.title}, {_described(subject, data, rows, len(samples))}: {accuracy}loss {figures(result.loss, 4)}")
+    if len(names) <= _WIDEST_TABLE and result.confusion is not None:
+        say(_table(result.confusion, names))
     return 0
+
+
+def _usual_rows(subject: Subject, data: Dataset) -> str:
+    """Holding rows out of a file is for training on it. To any other network, every row is a test."""
+    if data.source.name in BUILT_IN or Path(data.source.name).is_dir() or subject.learnt_from(data):
+        return "test"
+    return "all"
+
+
+def _samples(data: Dataset, rows: str) -> Split:
+    train, test = data.train, data.test
+    if rows != "all" or test is train or train.targets is None or test.targets is None:
+        return train if rows == "train" else test
+    return Split(np.concatenate([train.inputs, test.inputs]), np.concatenate([train.targets, test.targets]))
+
+
+def _described(subject: Subject, data: Dataset, rows: str, count: int) -> str:
+    if rows == "all" or data.test is data.train:
+        return f"all {count:,} samples"
+    chosen = f"{count:,} {'test' if rows == 'test' else 'training'} samples"
+    if data.source.name in BUILT_IN:
+        return chosen
+    held = ", held out of training" if rows == "test" and subject.learnt_from(data) else ""
+    return f"{chosen} of its {len(data.train) + len(data.test):,}{held} (--rows all scores every one)"
 
 
 def _table(confusion: Array, names: tuple[str, ...]) -> str:

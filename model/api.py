@@ -1,0 +1,84 @@
+"""The short ways to do from Python what the commands do. `backscope.model` offers these; docs/python.md shows them."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from backscope.assets import READER
+from backscope.model.data import loading
+from backscope.model.data.dataset import Dataset, DataSource
+from backscope.model.errors import BackscopeError
+from backscope.model.exchange import exporting
+from backscope.model.exchange.draft import Answers
+from backscope.model.exchange.objects import as_run
+from backscope.model.exchange.opening import open_model
+from backscope.model.exchange.subject import Subject
+from backscope.model.files.run_file import save_run
+from backscope.model.training.metrics import Score, score
+from backscope.model.training.run import Run
+from backscope.model.training.settings import settings_for
+from backscope.model.training.training import train_run
+
+File = str | PathLike[str]
+
+
+def load_data(data: File | Dataset, target: str | None = None) -> Dataset:
+    """A built-in data set by its name, or the user's own by its path. `target` is a table's column to predict."""
+    return data if isinstance(data, Dataset) else loading.load_data(DataSource(str(data), target))
+
+
+def train(data: File | Dataset = "mnist", **settings: Any) -> Run:
+    """A new run, trained under the defaults that suit the data, with `settings` (see `Settings`) in their place."""
+    chosen = load_data(data)
+    run = Run.begin(chosen, settings_for(chosen).changed(**settings))
+    return resume(run, run.branches[0].tip.plan.settings.epochs)
+
+
+def resume(run: Run, epochs: int, **settings: Any) -> Run:
+    """Train the run's newest branch for `epochs` more, in place. `settings` change from here on."""
+    branch = run.branches[-1]
+    before = branch.tip.plan.settings
+    before.changed(epochs=epochs)  # refuses what is not a count of epochs
+    if run.data is None and run.source and Path(run.source.name).exists():
+        run.attach(loading.load_data(run.source))
+    run.require_data()
+    if (after := before.changed(**settings)) != before:
+        run.change(branch, branch.tip.checkpoints[-1], settings=after)
+    for _ in train_run(run, branch, epochs):
+        pass
+    return run
+
+
+def load(source: Any = READER, data: File | Dataset | None = None, **answers: Any) -> Run:
+    """A run from a model file, or from a network in this session. With no source, the shipped digit reader.
+
+    `answers` say what the source does not record: activation, output_activation, input_scale, order and layout.
+    """
+    if unknown := sorted(answers.keys() - Answers.__annotations__.keys()):
+        raise BackscopeError(f"unknown option {unknown[0]!r}; choose from {', '.join(Answers.__annotations__)}")
+    given = Answers(**{name: ",".join(v) if isinstance(v, list | tuple) else v for name, v in answers.items()})
+    if isinstance(source, str | PathLike):
+        return open_model(Path(source), given, DataSource(str(data)) if isinstance(data, str | PathLike) else data)[0]
+    return as_run(source, given, None if data is None else load_data(data))
+
+
+def evaluate(run: Run, data: File | Dataset | None = None) -> Score:
+    """The run's score on the test split of `data`, or of its own data."""
+    if isinstance(data, str | PathLike):
+        data = load_data(data, run.source.target if run.source else None)
+    scored = as_run(run.snapshot(), data=data)
+    return score(scored.model, scored.require_data().test, Subject(scored).settings.loss)
+
+
+def save(run: Run, path: File) -> None:
+    """Write the whole run as a `.backscope` file."""
+    save_run(_run(run), Path(path))
+
+
+def export(run: Run, path: File) -> None:
+    """Write the run, or its network, in the format that the path's ending names."""
+    exporting.export(Subject(_run(run)), Path(path))
+
+
+def _run(thing: Any) -> Run:
+    return thing if isinstance(thing, Run) else as_run(thing)

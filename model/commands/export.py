@@ -1,0 +1,35 @@
+"""Write a network or a run in the format that OUT's ending names."""
+
+import argparse
+from collections.abc import Mapping
+from pathlib import Path
+
+from backscope.model.commands.console import add_json_option, progress_bar, say, say_json
+from backscope.model.commands.model_option import (
+    add_data_options,
+    add_model_options,
+    chosen_model,
+    say_import_notes,
+)
+from backscope.model.exchange.exporting import FORMATS, Format, export, format_of
+
+
+def configure(parser: argparse.ArgumentParser, formats: Mapping[str, Format] = FORMATS) -> None:
+    endings = ", ".join(f"{ending} ({each.title})" for ending, each in formats.items())
+    parser.add_argument("out", metavar="OUT", type=Path, help=f"the file to write: {endings}")
+    add_model_options(parser)
+    add_data_options(parser, "the data that an imported network is for", required=False)
+    add_json_option(parser)
+
+
+def execute(arguments: argparse.Namespace, formats: Mapping[str, Format] = FORMATS) -> int:
+    chosen = format_of(arguments.out, formats)
+    subject = chosen_model(arguments)
+    with progress_bar("Exporting") as report:
+        export(subject, arguments.out, report, formats)
+    if arguments.json:
+        say_json({"file": str(arguments.out).encode(errors="backslashreplace").decode(), "format": chosen.title})
+        return 0
+    say_import_notes(arguments, subject)
+    say(f"Wrote {arguments.out} ({chosen.title})." + (f" {chosen.remark(subject)}" if chosen.remark else ""))
+    return 0
