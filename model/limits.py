@@ -12,6 +12,14 @@ MAX_BRANCHES = 1_000
 MAX_SEGMENTS = 20_000
 MAX_MODEL_FILE_BYTES = 500_000_000
 MAX_GRAPH_NODES = 1_000
+MAX_DATA_BYTES = 1_000_000_000
+"""Of a data file, once it is unpacked."""
+MAX_SAMPLES = 2_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 200_000_000
+MAX_CLASSES = 1000
+MAX_SAMPLE_PIXELS = 64_000_000
+"""Of one picture in a folder of samples, before it is shrunk."""
 HISTORY_BYTES = 100_000_000
 """What a run's checkpoints may take before they are thinned."""
 

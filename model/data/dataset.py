@@ -10,7 +10,7 @@ import numpy as np
 
 from backscope.model.arrays import Array
 from backscope.model.errors import BackscopeError
-from backscope.model.network.model import Scaling, Signature
+from backscope.model.network.model import Scaling, Signature, Task
 
 INPUT_SCALES = ("unit", "raw", "symmetric", "standard")
 
@@ -22,6 +22,8 @@ class DataSource(msgspec.Struct, frozen=True):
     """A built-in set's name or an absolute path. It is empty for samples that a run carries with it."""
     target: str | None = None
     """The column to predict, for a table."""
+    task: Task | None = None
+    """Whether the targets are classes or quantities, if that is not left to their look."""
 
 
 class Split:
@@ -64,6 +66,8 @@ class Dataset:
     """What was done to the file to read it, in sentences for the user."""
     version: str = ""
     """Stands in for the fingerprint of data that never changes, so that it need not be read for that."""
+    held_out: bool = False
+    """Whether the file had no test split, so that `test` was taken out of its samples."""
 
     @cached_property
     def fingerprint(self) -> str:
