@@ -12,8 +12,11 @@ _KNOTS = 5  # the elastic field is a grid of this many bumps each way
 _CHUNK = 64  # images at a time, so that the work stays in the processor's cache
 
 
-def distort(images: Array, rng: np.random.Generator, strength: float) -> Array:
-    """Each of (n, h, w) images, ink on 0, distorted in its own way. Strength 0 changes nothing and 1 is usual."""
+def distort(images: Array, rng: np.random.Generator, strength: float, *, keep_frame: bool = False) -> Array:
+    """Each of (n, h, w) images, ink on 0, distorted in its own way. Strength 0 changes nothing and 1 is usual.
+
+    With `keep_frame`, each keeps about the size and the centre of mass that it had, as a prepared drawing would.
+    """
     count, height, width = images.shape
     if strength == 0 or count == 0:
         return images.copy()
@@ -31,8 +34,23 @@ def distort(images: Array, rng: np.random.Generator, strength: float) -> Array:
         part = slice(start, start + _CHUNK)
         x, y = amounts[:, part] @ basis + grid
         values = _sample(images[part], x, y)
+        if keep_frame:
+            (centre, size), (moved, grown) = _frame(images[part]), _frame(values.reshape(-1, height, width))
+            x, y = np.array([x, y]) + moved - centre + (grown / size - 1) * (grid - centre)
+            values = _sample(images[part], x, y)
         result[part] = (values if images.dtype.kind == "f" else np.rint(values)).reshape(-1, height, width)
     return result
+
+
+def _frame(images: Array) -> tuple[Array, Array]:
+    """Each image's centre of mass, as (2, n, 1), and the longer side of its ink, as (n, 1)."""
+    centres, sides = [], []
+    for profile in (images.sum(axis=1, dtype=np.float32), images.sum(axis=2, dtype=np.float32)):
+        profile += 1e-6
+        centres.append(profile @ np.arange(profile.shape[1], dtype=np.float32) / profile.sum(axis=1))
+        inked = profile > 0.04 * profile.max(axis=1, keepdims=True)
+        sides.append(profile.shape[1] - inked.argmax(axis=1) - inked[:, ::-1].argmax(axis=1))
+    return np.array(centres)[..., None], np.maximum(*sides).astype(np.float32)[:, None]
 
 
 @lru_cache(maxsize=4)

@@ -5,13 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from backscope.model.arrays import Array
-from backscope.model.handwriting.frame import BOX, SIDE, centring_shift
+from backscope.model.handwriting.frame import (
+    BOX,
+    SIDE,
+    UCI_BITMAP,
+    UCI_INK,
+    UCI_SIDE,
+    UCI_WIDTH,
+    centring_shift,
+    shrink,
+)
 
 PEN = 2.5
 """The pen's width in a 28×28 frame, about that of MNIST's average writer."""
 
-# The UCI 8×8 digits are 32×32 bitmaps summed in blocks of 4×4. They fill the height, and each has about the same ink.
-_UCI_SIDE, _UCI_BITMAP, _UCI_WIDTH, _UCI_INK = 8, 32, 22.0, 313.0
 _SPACING = 0.3  # pixels between the points that stand for a line; its edge then ripples by under 0.01 pixel
 
 
@@ -23,9 +30,9 @@ def render_strokes(strokes: Sequence[Array], side: int = SIDE, *, dot: float = 0
     lines = unit_strokes(strokes, dot)
     if not lines:
         return None
-    if side == _UCI_SIDE:
+    if side == UCI_SIDE:
         return _like_uci(lines)
-    return draw_centred(lines, side, max(1.0, PEN * side / SIDE))
+    return draw_centred(lines, side, PEN * side / SIDE)
 
 
 def unit_strokes(strokes: Sequence[Array], dot: float = 0.0) -> list[Array]:
@@ -42,10 +49,11 @@ def unit_strokes(strokes: Sequence[Array], dot: float = 0.0) -> list[Array]:
     return [(line - (low + high) / 2) / extent for line in lines]
 
 
-def draw_centred(lines: Sequence[Array], side: int = SIDE, pen: float = PEN) -> Array:
-    """Unit strokes fitted to MNIST's box, with their centre of mass where MNIST has it."""
+def draw_centred(lines: Sequence[Array], side: int = SIDE, pen: float = PEN, *, by_mass: bool = True) -> Array:
+    """Unit strokes fitted to MNIST's box, with their centre of mass (or else of outline) where MNIST has it."""
     points = points_along([line * (BOX * side / SIDE - pen) + side / 2 for line in lines])
-    points = points + centring_shift(stamp(points, (side, side), pen))
+    if by_mass:
+        points = points + centring_shift(stamp(points, (side, side), pen))
     return np.rint(255 * stamp(points, (side, side), pen)).astype(np.uint8)
 
 
@@ -76,14 +84,13 @@ def stamp(points: Array, shape: tuple[int, int], pen: float) -> Array:
 
 
 def _like_uci(lines: Sequence[Array]) -> Array:
-    shape, middle = (_UCI_BITMAP, _UCI_BITMAP), (_UCI_BITMAP - 1) / 2
+    shape, middle = (UCI_BITMAP, UCI_BITMAP), (UCI_BITMAP - 1) / 2
     width, height = np.maximum(np.ptp(np.concatenate(lines), axis=0), 1e-9)
     pen, across = 5.0, middle
     for _ in range(3):  # the pen that gives the usual amount of ink is found by trying
-        tall = (_UCI_BITMAP - pen) / max(height, 0.5)
-        scale = np.array([min(tall, (_UCI_WIDTH - pen) / width), tall])
+        tall = (UCI_BITMAP - pen) / max(height, 0.5)
+        scale = np.array([min(tall, (UCI_WIDTH - pen) / width), tall])
         ink = stamp(points_along([line * scale + (across, middle) for line in lines], 1.0), shape, pen)
-        across += middle - ink.sum(axis=0) @ np.arange(_UCI_BITMAP) / ink.sum()
-        pen = float(np.clip(pen * _UCI_INK / ink.sum(), 3.0, 10.0))
-    block = _UCI_BITMAP // _UCI_SIDE
-    return np.rint(255 * ink.reshape(_UCI_SIDE, block, _UCI_SIDE, block).mean(axis=(1, 3))).astype(np.uint8)
+        across += middle - ink.sum(axis=0) @ np.arange(UCI_BITMAP) / ink.sum()
+        pen = float(np.clip(pen * UCI_INK / ink.sum(), 3.0, 10.0))
+    return shrink(ink, UCI_SIDE)
