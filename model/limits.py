@@ -18,8 +18,6 @@ MAX_SAMPLES = 2_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 200_000_000
 MAX_CLASSES = 1000
-MAX_SAMPLE_PIXELS = 64_000_000
-"""Of one picture in a folder of samples, before it is shrunk."""
 HISTORY_BYTES = 100_000_000
 """What a run's checkpoints may take before they are thinned."""
 

@@ -86,11 +86,11 @@ def measure(plan: Plan, network: Network, step: int, data: Dataset) -> Metric:
     model, loss = Model(network, plan.signature), plan.settings.loss
     train = score(model, data.train.head(min(plan.train_count, TRAIN_SAMPLES)), loss)
     test = train if data.test is data.train and len(data.test) == len(train.losses) else score(model, data.test, loss)
-    sizes = _gradient_sizes(plan, network, data.train.head(min(plan.train_count, GRADIENT_SAMPLES)))
+    sizes = gradient_sizes(plan, network, data.train.head(min(plan.train_count, GRADIENT_SAMPLES)))
     return Metric(step, plan.epochs_at(step), train.loss, test.loss, train.accuracy, test.accuracy, sizes)
 
 
-def _gradient_sizes(plan: Plan, network: Network, samples: Split) -> tuple[float, ...]:
+def gradient_sizes(plan: Plan, network: Network, samples: Split) -> tuple[float, ...]:
     assert samples.targets is not None
     dtype, objective = network.parameters.dtype, plan.settings.objective
     gradient = network.like(np.empty_like(network.parameters))

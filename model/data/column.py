@@ -1,0 +1,86 @@
+"""One column of samples: numbers or words."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from backscope.model.arrays import Array
+from backscope.model.data.cells import key, number_name
+
+_ID_NAME = re.compile(r"(?i:(.*[\s_.-])?id|index|idx|no\.?|nr\.?|#|row(names|number)?|unnamed: 0)|.*[a-z]I[dD]")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Array
+    """Numbers with NaN where one is missing, or for words an array of objects with "" where one is."""
+    named: bool = True
+    """False when the file gives it no name, and it is called "column 3"."""
+
+    @property
+    def is_text(self) -> bool:
+        return self.values.dtype == object
+
+    @cached_property
+    def missing(self) -> Array:
+        return self.values == "" if self.is_text else np.isnan(self.values)
+
+    @cached_property
+    def distinct(self) -> int:
+        present = self.values[~self.missing]
+        return len(set(present) if self.is_text else np.unique(present))
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.is_text and not (self.values[~self.missing] % 1).any()
+
+    @property
+    def is_identifier(self) -> bool:
+        """Whether it only numbers the rows, so that a network could learn nothing true from it."""
+        if _ID_NAME.fullmatch(self.name):
+            return self.distinct > 0.9 * len(self.values)
+        if self.named or self.is_text or len(self.values) < 10 or self.values[0] not in (0, 1):
+            return False
+        return bool((np.diff(self.values.astype(float)) == 1).all())
+
+    def categories(self) -> tuple[list[str], Array]:
+        """The distinct values in their natural order, and each cell's place among them (−1 where it is missing)."""
+        if not self.is_text:
+            numbers, places = np.unique(self.values, return_inverse=True)
+            return [number_name(n) for n in numbers[~np.isnan(numbers)]], np.where(self.missing, -1, places)
+        names = sorted(set(self.values) - {""}, key=natural_order)
+        place = {name: at for at, name in enumerate(names)} | {"": -1}
+        return names, np.fromiter(map(place.__getitem__, self.values), int, len(self.values))
+
+    def taking(self, rows: Array) -> "Column":
+        return Column(self.name, self.values[rows], self.named)
+
+
+def numbered_columns(rows: Array) -> list[Column]:
+    return [Column(f"column {at + 1}", values, named=False) for at, values in enumerate(rows.T)]
+
+
+def one_spelling(words: Array) -> Array:
+    """The words, with each written as it is most often: "Male", "male" and "male." are one value."""
+    usual: dict[str, str] = {}
+    spelling = {word: usual.setdefault(key(word), word) for word, _ in Counter(words).most_common()}
+    return np.array([spelling[word] for word in words], object)
+
+
+def natural_order(name: str) -> tuple[list[str], str]:
+    """Sorts "class 2" before "class 10"."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())], name
+
+
+def listed(names: "list[str] | tuple[str, ...]", most: int = 8) -> str:
+    """The first few names, for a message."""
+    shown = ", ".join(name if len(name) <= 40 else f"{name[:39]}…" for name in names[:most])
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -1,0 +1,148 @@
+"""Delimited text: its lines, its separator, and where its header and its samples begin."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from backscope.model.data.cells import is_missing, readings, tidy
+from backscope.model.errors import BackscopeError
+from backscope.model.limits import MAX_COLUMNS, MAX_SAMPLES, require_at_most
+
+_SEPARATORS = {",": ",", ";": ";", "\t": "\t", "|": r"\|", " ": r"\d +[-.\d]"}
+
+
+class Record(NamedTuple):
+    line: int
+    """Where it starts, counting from 1."""
+    last_line: int
+    cells: list[str]
+
+
+def text_lines(content: bytes, notes: list[str]) -> list[str]:
+    from charset_normalizer import from_bytes
+
+    # The one-byte sample turns off judging text by its look: the first encoding that fits the whole file is taken.
+    text = from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    advice = 'save it as "CSV UTF-8"'
+    if text is None:
+        raise BackscopeError(
+            f"from line {_first_unusual_line(content)} on it is not text in a known encoding; {advice}"
+        )
+    if text.encoding == "cp1252":
+        notes.append(
+            f"The file is not UTF-8, and was read as Western European Windows text. "
+            f"If words look wrong, as on line {_first_unusual_line(content)}, {advice}."
+        )
+    whole = str(text).replace("\r\n", "\n").replace("\r", "\n")
+    require_at_most(whole.count("\n") - 1, MAX_SAMPLES, "lines")
+    return whole.split("\n")
+
+
+def _first_unusual_line(content: bytes) -> int:
+    found = re.search(rb"[\x80-\xff]", content)
+    return content.count(b"\n", 0, found.start() if found else 0) + 1
+
+
+def find_separator(lines: list[str]) -> str:
+    sample, size = [], 0
+    for line in lines:
+        if line.strip():
+            # Only digits and punctuation tell the dialect, and the detector is far quicker without the rest.
+            sample.append(re.sub(r'[^\d,;\t|". -]+', "a", line[:20_000].strip(" ")))
+            size += len(sample[-1])
+            if len(sample) >= 60 or size > 100_000:
+                break
+    possible = [
+        separator
+        for separator, pattern in _SEPARATORS.items()
+        if 2 * sum(bool(re.search(pattern, line)) for line in sample) >= len(sample)
+    ]
+    if len(possible) < 2:
+        return possible[0] if possible else " "
+    from clevercsv import Detector
+
+    dialect = Detector().detect("\n".join(sample), delimiters=possible)
+    return dialect.delimiter if dialect and dialect.delimiter else possible[0]
+
+
+def records(lines: list[str], separator: str, start: int = 0) -> Iterator[Record]:
+    """The rows after the first `start` lines, without the blank ones."""
+    stream = (lines[at].strip(" ") + "\n" for at in range(start, len(lines)))
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    line = start + 1
+    try:
+        for cells in reader:
+            if len(cells) > MAX_COLUMNS:
+                require_at_most(len(cells), MAX_COLUMNS, f"columns on line {line}")
+            if any(map(str.strip, cells)):
+                yield Record(line, start + reader.line_num, cells)
+            line = start + reader.line_num + 1
+    except csv.Error as error:
+        raise BackscopeError(f"line {line} has a stray or unclosed quotation mark, or is not text ({error})") from error
+
+
+class Layout(NamedTuple):
+    width: int
+    header: Record | None
+    start: int
+    """The lines before the samples."""
+    titles: int
+    """The rows above the table."""
+
+
+def find_layout(head: list[Record]) -> Layout:
+    """Tell titles, the header and samples apart, from the first rows."""
+    later = head[len(head) // 2 :]
+    width = Counter(len(record.cells) for record in later).most_common(1)[0][0]
+    known = {cell: _kind(cell) for cell in {cell for record in head for cell in record.cells}}
+    kinds = [[known[cell] for cell in record.cells[:width]] + [""] * (width - len(record.cells)) for record in head]
+    columns = list(zip(*kinds[len(head) // 2 :], strict=True))
+    numeric = [at for at, column in enumerate(columns) if column.count("number") > column.count("word")]
+    filled = [sum(bool(cell.strip()) for cell in record.cells) for record in head]
+    usual = sorted(filled[len(head) // 2 :])[len(later) // 2]
+
+    def count(row: int, kind: str) -> int:
+        return sum(kinds[row][at] == kind for at in numeric)
+
+    full = [
+        row for row in range(len(head)) if 2 * filled[row] > usual and len(head[row].cells) >= min(usual, width - 1)
+    ]
+    first = next((row for row in full if count(row, "number") > count(row, "word")), None)
+    if above := [row for row in full if first is not None and row < first and count(row, "word")]:
+        top, has_header = max(above, key=lambda row: (filled[row], row)), True
+    elif numeric:
+        top = full[0] if full else 0
+        has_header = bool(count(top, "word")) or _counts_up(head[top].cells, numeric) or _stands_out(head, top, kinds)
+    else:
+        top = next((row for row in full if filled[row] >= usual), 0)
+        has_header = _stands_out(head, top, kinds)
+    if has_header:
+        return Layout(width, head[top], head[top].last_line, top)
+    # Sparse rows at the top are samples too, if they are as wide as the rest and have numbers where those do.
+    while top and len(head[top - 1].cells) == width and count(top - 1, "number") and not count(top - 1, "word"):
+        top -= 1
+    return Layout(width, None, head[top].line - 1, top)
+
+
+def _kind(cell: str) -> str:
+    word = tidy(cell)
+    return "" if is_missing(word) else "word" if readings(word) == (None, None) else "number"
+
+
+def _counts_up(cells: list[str], numeric: list[int]) -> bool:
+    """Whether the columns are named 0, 1, 2, 3..., as pandas names them, or by years."""
+    names = [cells[at].strip() for at in numeric if at < len(cells) and cells[at].strip()]
+    if len(names) < 4 or not all(name.isdecimal() and len(name) < 9 for name in names):
+        return False
+    return all(int(after) == int(before) + 1 for before, after in pairwise(names))
+
+
+def _stands_out(head: list[Record], top: int, kinds: list[list[str]]) -> bool:
+    """Whether a row is all words, none of which comes again in its column."""
+    cells, below = head[top].cells, head[top + 1 :]
+    if "number" in kinds[top] or "word" not in kinds[top]:
+        return False
+    return not any(a.strip() and a == b for record in below for a, b in zip(cells, record.cells, strict=False))
