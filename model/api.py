@@ -10,8 +10,10 @@ from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.errors import BackscopeError
 from backscope.model.exchange import exporting
 from backscope.model.exchange.draft import Answers
+from backscope.model.exchange.matching import data_for_run
 from backscope.model.exchange.objects import as_run
 from backscope.model.exchange.opening import open_model
+from backscope.model.exchange.scored_rows import samples_of, usual_rows
 from backscope.model.exchange.subject import Subject
 from backscope.model.files.run_file import save_run
 from backscope.model.training.metrics import Score, score
@@ -40,7 +42,7 @@ def resume(run: Run, epochs: int, **settings: Any) -> Run:
     before = branch.tip.plan.settings
     before.changed(epochs=epochs)  # refuses what is not a count of epochs
     if run.data is None and run.source and Path(run.source.name).exists():
-        run.attach(loading.load_data(run.source))
+        run.attach(data_for_run(run, run.source))
     run.require_data()
     if (after := before.changed(**settings)) != before:
         run.change(branch, branch.tip.checkpoints[-1], settings=after)
@@ -63,11 +65,12 @@ def load(source: Any = READER, data: File | Dataset | None = None, **answers: An
 
 
 def evaluate(run: Run, data: File | Dataset | None = None) -> Score:
-    """The run's score on the test split of `data`, or of its own data."""
+    """The run's score on `data`, or on its own data: on the test split, but on all of a file that is new to it."""
     if isinstance(data, str | PathLike):
-        data = load_data(data, run.source.target if run.source else None)
+        data = data_for_run(run, DataSource(str(data)))
     scored = as_run(run.snapshot(), data=data)
-    return score(scored.model, scored.require_data().test, Subject(scored).settings.loss)
+    subject, chosen = Subject(scored), scored.require_data()
+    return score(subject.model, samples_of(chosen, usual_rows(subject, chosen)), subject.settings.loss)
 
 
 def save(run: Run, path: File) -> None:

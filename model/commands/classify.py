@@ -3,11 +3,10 @@
 import argparse
 from pathlib import Path
 
-from backscope.assets import READER
 from backscope.model.arrays import Array
 from backscope.model.commands.console import add_json_option, progress_bar, say, say_error, say_json
+from backscope.model.commands.model_option import add_model_options, chosen_model
 from backscope.model.errors import BackscopeError
-from backscope.model.files.run_file import load_run
 from backscope.model.handwriting.preparation import prepare_picture
 from backscope.model.handwriting.verdict import digit_side, read_digit, verdict
 from backscope.model.numbers import percent
@@ -15,13 +14,13 @@ from backscope.model.numbers import percent
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("images", metavar="IMAGE", nargs="+", help="a picture of one digit")
-    parser.add_argument("--model", metavar="FILE", type=Path, default=READER, help="the shipped reader if left out")
+    add_model_options(parser)
     parser.add_argument("--unprepared", action="store_true", help="only shrink the picture: no crop, scale or centre")
     add_json_option(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    model = load_run(arguments.model)[0].model
+    model = chosen_model(arguments).model
     try:
         side = digit_side(model)
     except BackscopeError as error:

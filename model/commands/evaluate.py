@@ -1,7 +1,6 @@
 """Measure a model on a data set: its accuracy, its loss and which classes it confuses."""
 
 import argparse
-from pathlib import Path
 
 import numpy as np
 
@@ -9,8 +8,9 @@ from backscope.model.arrays import Array
 from backscope.model.commands.console import add_json_option, say, say_json
 from backscope.model.commands.model_option import add_data_options, add_model_options, chosen_model, say_import_notes
 from backscope.model.data.builtin import BUILT_IN
-from backscope.model.data.dataset import Dataset, Split
+from backscope.model.data.dataset import Dataset
 from backscope.model.errors import BackscopeError, naming
+from backscope.model.exchange.scored_rows import ROWS, samples_of, usual_rows
 from backscope.model.exchange.subject import Subject
 from backscope.model.numbers import figures, percent
 from backscope.model.training.metrics import score
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rows",
         type=str.lower,
-        choices=("test", "train", "all"),
+        choices=ROWS,
         help="which rows to score; by default the test split, but all of a file that this run was not trained on",
     )
     add_json_option(parser)
@@ -33,8 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     subject = chosen_model(arguments)
     data = subject.run.require_data()
-    rows = arguments.rows or _usual_rows(subject, data)
-    samples = _samples(data, rows)
+    rows = arguments.rows or usual_rows(subject, data)
+    samples = samples_of(data, rows)
     result = score(subject.model, samples, subject.settings.loss)
     with naming(arguments.model):
         if not np.isfinite(result.predictions).all():
@@ -47,7 +47,8 @@ def execute(arguments: argparse.Namespace) -> int:
         return 0
     say_import_notes(arguments, subject)
     for note in data.notes:
-        say(note)
+        if rows != "all" or "held out" not in note:
+            say(note)
     accuracy = "" if result.accuracy is None else f"accuracy {percent(result.accuracy, 2)}, "
     say(f"{data.title}, {_described(subject, data, rows, len(samples))}: {accuracy}loss {figures(result.loss, 4)}")
     if len(names) <= _WIDEST_TABLE and result.confusion is not None:
@@ -55,22 +56,8 @@ def execute(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _usual_rows(subject: Subject, data: Dataset) -> str:
-    """Holding rows out of a file is for training on it. To any other network, every row is a test."""
-    if data.source.name in BUILT_IN or Path(data.source.name).is_dir() or subject.learnt_from(data):
-        return "test"
-    return "all"
-
-
-def _samples(data: Dataset, rows: str) -> Split:
-    train, test = data.train, data.test
-    if rows != "all" or test is train or train.targets is None or test.targets is None:
-        return train if rows == "train" else test
-    return Split(np.concatenate([train.inputs, test.inputs]), np.concatenate([train.targets, test.targets]))
-
-
 def _described(subject: Subject, data: Dataset, rows: str, count: int) -> str:
-    if rows == "all" or data.test is data.train:
+    if rows == "all":
         return f"all {count:,} samples"
     chosen = f"{count:,} {'test' if rows == 'test' else 'training'} samples"
     if data.source.name in BUILT_IN:

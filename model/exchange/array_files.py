@@ -45,7 +45,8 @@ def read_safetensors(path: Path) -> Draft:
             require_at_most(len(file.keys()), MAX_GRAPH_NODES, "tensors")
             metadata = file.metadata() or {}
         # `deserialize` gives bytes, and so also bfloat16, for which numpy has no type.
-        arrays = {name: _tensor(name, stored) for name, stored in safetensors.deserialize(content)}
+        tensors = safetensors.deserialize(content)  # type: ignore[no-untyped-call,unused-ignore]
+        arrays = {name: _tensor(name, stored) for name, stored in tensors}
     except BackscopeError:
         raise
     except (safetensors.SafetensorError, ValueError) as error:

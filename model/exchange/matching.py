@@ -5,8 +5,43 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from backscope.model.data.dataset import Dataset, Split
+from backscope.model.arrays import Report, unreported
+from backscope.model.data.builtin import BUILT_IN
+from backscope.model.data.dataset import Dataset, DataSource, Split
+from backscope.model.data.loading import load_data, table_columns
+from backscope.model.exchange.draft import Draft
 from backscope.model.network.model import Signature
+from backscope.model.training.run import Run
+
+
+def data_for_run(run: Run, source: DataSource, report: Report = unreported) -> Dataset:
+    """The data, lined up with the run's columns and classes. With no target column named, it is the run's."""
+    signature = run.model.signature
+    if source.target is None and run.source and run.source.target and source.name not in BUILT_IN:
+        columns = table_columns(source.name)
+        if columns and run.source.target in columns.names:
+            source = msgspec.structs.replace(source, target=run.source.target)
+    return matched(load_data(source, report, signature), signature)
+
+
+def data_for_draft(draft: Draft, source: DataSource, report: Report = unreported) -> Dataset:
+    """The data, read in the light of what the draft records."""
+    if draft.record:
+        return load_data(source, report, draft.record.signature)
+    if source.name.lower() in BUILT_IN:
+        return load_data(source, report)
+    has_classes = draft.class_names or (draft.activations or ("",))[-1] == "softmax"
+    task = source.task or ("regress" if draft.regresses else "classify" if has_classes else None)
+    source = msgspec.structs.replace(source, task=task)
+    data = load_data(source, report)
+    ends = [draft.ends(arrangement) for arrangement in draft.arrangements]
+    widths = [inputs for inputs, outputs in ends if outputs == len(data.signature.output_names)]
+    widths = widths or [inputs for inputs, _ in ends]
+    if data.signature.input_size in widths or data.signature.is_picture:
+        return data
+    # Backscope leaves out columns that never change, but the program that trained this network fed it those too.
+    every_column = Signature((widths[0],), data.signature.task, data.signature.output_names)
+    return load_data(source, report, every_column)
 
 
 def matched(data: Dataset, signature: Signature) -> Dataset:

@@ -83,8 +83,8 @@ def _lists(thing: Sequence[Any]) -> Draft:
         len(thing) == 2 and isinstance(thing[0], list | tuple) and thing[0] and _array(thing[0][0], "weights").ndim > 1
     )
     weights, biases = thing if is_pair else (thing, None)
-    if biases is not None and len(biases) != len(weights):
-        raise BackscopeError(f"{len(weights)} layers have weights, but {len(biases)} have biases")
+    if biases is not None and not (isinstance(biases, list | tuple) and len(biases) == len(weights)):
+        raise BackscopeError(f"{len(weights)} layers have weights, so the biases must be a list of {len(weights)}")
     arrays = {f"W{n}": _array(matrix, f"layer {n}'s weights") for n, matrix in enumerate(weights, 1)}
     if flat := [name for name, matrix in arrays.items() if matrix.ndim != 2]:
         raise BackscopeError(f"{flat[0]} is not a matrix; give a list of matrices, or the pair (weights, biases)")

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from backscope.model.arrays import Report, unreported
 from backscope.model.data.dataset import Dataset, DataSource
-from backscope.model.data.loading import load_data
 from backscope.model.errors import BackscopeError, naming
 from backscope.model.exchange.array_files import read_npz, read_safetensors
 from backscope.model.exchange.completion import complete, require_agreement
 from backscope.model.exchange.draft import Answers, Draft
-from backscope.model.exchange.matching import matched
+from backscope.model.exchange.matching import data_for_draft, data_for_run, matched
 from backscope.model.files.manifest import View
 from backscope.model.files.run_file import load_run
 from backscope.model.limits import MAX_MODEL_FILE_BYTES, require_at_most
@@ -60,20 +59,20 @@ def read_draft(path: Path) -> Draft | None:
 def open_model(
     path: Path, answers: Answers | None = None, data: Dataset | DataSource | None = None, report: Report = unreported
 ) -> tuple[Run, View]:
-    """Any model file as a run, on `data` if that is given. A source with no target column gets the run's.
+    """Any model file as a run, on `data` if that is given.
 
     If the file leaves questions open, the error's `__cause__` is an `UnansweredError` that lists them.
     """
     answers = answers or Answers()
     if draft := read_draft(path):
-        chosen = load_data(data, report) if isinstance(data, DataSource) else data
+        chosen = data_for_draft(draft, data, report) if isinstance(data, DataSource) else data
         with naming(path):
             return complete(draft, answers, chosen), View()
     run, view = load_run(path, unreported if data else report)
     with naming(path):
         require_agreement(answers, run.model.network.architecture.activations, run.model.signature)
-    if isinstance(data, DataSource):
-        data = load_data(DataSource(data.name, data.target or (run.source.target if run.source else None)), report)
     if data:
-        run.attach(matched(data, run.model.signature))
+        run.attach(
+            data_for_run(run, data, report) if isinstance(data, DataSource) else matched(data, run.model.signature)
+        )
     return run, view
