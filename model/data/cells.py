@@ -10,11 +10,13 @@ from backscope.model.errors import BackscopeError
 LARGEST = 1e30
 """Larger numbers would overflow the floats that training uses."""
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
-NO_NUMBER = frozenset({"none", "-", "--", "–", "—", ".", "..", "missing", "unknown", "n.a.", "#div/0!", "#value!"})
+_SHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+NO_NUMBER = frozenset({"none", "-", "--", "–", "—", ".", "..", "missing", "unknown", "n.a."}) | _SHEET_ERRORS
 """These are missing cells among numbers, but values among words."""
 
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+(?:\.[0-9]*)?")
+_TO_ASCII = str.maketrans("−０１２３４５６７８９．，－", "-0123456789.,-")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 
@@ -46,7 +48,7 @@ def number_name(value: float) -> str:
 
 def readings(word: str) -> tuple[float | None, float | None]:
     """The number that a tidy cell holds if the decimal mark is a point, and if it is a comma."""
-    text = word.replace("−", "-").strip("$€£¥% ")
+    text = word.translate(_TO_ASCII).strip("$€£¥% ")
     return _with_point(text), _with_point(text.translate(_SWAP_MARKS))
 
 

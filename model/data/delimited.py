@@ -115,7 +115,8 @@ def find_layout(head: list[Record]) -> Layout:
         top, has_header = max(above, key=lambda row: (filled[row], row)), True
     elif numeric:
         top = full[0] if full else 0
-        has_header = bool(count(top, "word")) or _counts_up(head[top].cells, numeric) or _stands_out(head, top, kinds)
+        has_header = count(top, "word") >= max(1, count(top, "number")) or _is_numbered(head, top, kinds, numeric)
+        has_header = has_header or _stands_out(head, top, kinds)
     else:
         top = next((row for row in full if filled[row] >= usual), 0)
         has_header = _stands_out(head, top, kinds)
@@ -132,17 +133,22 @@ def _kind(cell: str) -> str:
     return "" if is_missing(word) else "word" if readings(word) == (None, None) else "number"
 
 
-def _counts_up(cells: list[str], numeric: list[int]) -> bool:
-    """Whether the columns are named 0, 1, 2, 3..., as pandas names them, or by years."""
-    names = [cells[at].strip() for at in numeric if at < len(cells) and cells[at].strip()]
-    if len(names) < 4 or not all(name.isdecimal() and len(name) < 9 for name in names):
+def _is_numbered(head: list[Record], top: int, kinds: list[list[str]], numeric: list[int]) -> bool:
+    """Whether a row names columns 0, 1, 2, 3... as pandas does, or by rising years or wavelengths beside a word."""
+    names = [readings(tidy(head[top].cells[at])) for at in numeric if kinds[top][at] == "number"]
+    steps = {after - before for before, after in pairwise(point or comma or 0 for point, comma in names)}
+    if len(names) < 4 or min(steps) <= 0:
         return False
-    return all(int(after) == int(before) + 1 for before, after in pairwise(names))
+    if "word" in kinds[top]:
+        return not _comes_again(head, top, kinds)
+    return steps == {1}
 
 
 def _stands_out(head: list[Record], top: int, kinds: list[list[str]]) -> bool:
     """Whether a row is all words, none of which comes again in its column."""
-    cells, below = head[top].cells, head[top + 1 :]
-    if "number" in kinds[top] or "word" not in kinds[top]:
-        return False
-    return not any(a.strip() and a == b for record in below for a, b in zip(cells, record.cells, strict=False))
+    return "number" not in kinds[top] and "word" in kinds[top] and not _comes_again(head, top, kinds)
+
+
+def _comes_again(head: list[Record], top: int, kinds: list[list[str]]) -> bool:
+    words = [(at, head[top].cells[at]) for at, kind in enumerate(kinds[top]) if kind == "word"]
+    return any(record.cells[at : at + 1] == [word] for record in head[top + 1 :] for at, word in words)

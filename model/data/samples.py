@@ -48,6 +48,7 @@ def build_dataset(title: str, source: DataSource, samples: Samples, like: Signat
         rows = input_rows(chosen, train, like, notes)
         signature = Signature((len(chosen),), task, names, input_names=tuple(each.name for each in chosen))
     learned, tested = (Split(np.ascontiguousarray(rows[part]), targets[part]) for part in (train, test))
+    tested = learned if np.array_equal(train, test) else tested
     if not like and not isinstance(inputs, Pictures):
         signature = _standardised(signature, learned, [each.category is None for each in chosen])
         notes.append("Numbers are standardised with the mean and deviation of the training samples.")
@@ -98,3 +99,12 @@ def _standardised(signature: Signature, train: Split, is_number: list[bool]) -> 
     return msgspec.structs.replace(
         signature, scaling=Scaling("standard", tuple(shift.tolist()), tuple(factor.tolist()))
     )
+
+
+def untrained_part(data: Dataset, *, trained_on_it: bool) -> Split:
+    """The samples to measure a model on: all of a file that is new to it and has no test split of its own."""
+    train, test = data.train, data.test
+    if trained_on_it or not data.held_out or train is test:
+        return test
+    assert train.targets is not None and test.targets is not None
+    return Split(np.concatenate([train.inputs, test.inputs]), np.concatenate([train.targets, test.targets]))

@@ -58,6 +58,8 @@ def read_table(path: Path, report: Report = unreported, *, preview: bool = False
     require_at_most((len(lines) - lines.count("")) * layout.width, MAX_CELLS, "cells")
     if layout.titles:
         notes.append(f"Skipped {counted(layout.titles, 'row')} above the table.")
+    if layout.header and any(cell.strip().isdecimal() for cell in layout.header.cells):
+        notes.append(f"The numbers on line {layout.header.line} were taken as the columns' names.")
     marks = decimal_marks(cell for record in head if record.line > layout.start for cell in record.cells)
     if "," in marks:
         notes.append("Commas in numbers were read as decimal marks.")
