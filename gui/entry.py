@@ -14,6 +14,8 @@ COMMANDS = {
     "evaluate": ("backscope.model.commands.evaluate", "measure a model on a data set"),
     "export": ("backscope.model.commands.export", "write a network or a run in another format"),
     "train": ("backscope.model.commands.train", "train a network"),
+    "trace": ("backscope.model.commands.trace", "work a problem through, step by step"),
+    "problem": ("backscope.model.commands.problem", "make a problem with round numbers from a seed"),
     "retrain": ("backscope.model.commands.retrain", "train the shipped reader again from its sources"),
 }
 
