@@ -31,13 +31,24 @@ class EdgeQuantity(Enum):
 
 @dataclass(frozen=True)
 class Update:
-    """The optimizer's step. `network` and `moments` are laid out as the parameters are."""
+    """The optimizer's step."""
 
-    network: Network
+    after: "Trace"
+    """The same samples through the updated network."""
     moments: tuple[Network, ...]
-    loss: float
-    """The loss of the same samples after the step, with its penalty."""
-    output: Array
+    """The optimizer's running averages after the step, laid out as the parameters are."""
+
+    @property
+    def network(self) -> Network:
+        return self.after.source
+
+    @property
+    def loss(self) -> float:
+        return self.after.loss
+
+    @property
+    def output(self) -> Array:
+        return self.after.output
 
 
 class Trace:
@@ -173,25 +184,36 @@ class Trace:
         rule = replace(self.rule, moments=moments)
         rule.apply(parameters, self.gradient.parameters.copy(), self.network.weight_count)
         after = self.varied(network=self.network.like(frozen(parameters)))
-        return Update(after.network, tuple(self.network.like(frozen(m)) for m in moments), after.loss, after.output)
+        return Update(after, tuple(self.network.like(frozen(moment)) for moment in moments))
 
     @_quiet
-    def edges(self, quantity: EdgeQuantity, layer: int, sample: int = 0, sources: Any = slice(None)) -> Array:
-        """A value for each edge into `layer`, as [from, to]. `sources` picks rows, as a slice or an array of indices.
+    def edges(
+        self,
+        quantity: EdgeQuantity,
+        layer: int,
+        sample: int = 0,
+        sources: Any = slice(None),
+        targets: Any = slice(None),
+    ) -> Array:
+        """A value for each edge into `layer`, as [from, to]. `sources` and `targets` pick some, by slice or indices.
 
         The gradient is that of the one sample's loss. The change is the optimizer's, from the whole batch.
         """
+
+        def weights(network: Network) -> Array:
+            return network.layer(layer).weights[sources][:, targets]
+
         match quantity:
             case EdgeQuantity.WEIGHT:
-                return self.network.layer(layer).weights[sources]
+                return weights(self.network)
             case EdgeQuantity.SIGNAL:
-                return self.a[layer - 1][sample, sources, None] * self.network.layer(layer).weights[sources]
+                return self.a[layer - 1][sample, sources, None] * weights(self.network)
             case EdgeQuantity.ERROR:
-                return self.network.layer(layer).weights[sources] * self.delta[layer][sample]
+                return weights(self.network) * self.delta[layer][sample, targets]
             case EdgeQuantity.GRADIENT:
-                return self.a[layer - 1][sample, sources, None] * self.delta[layer][sample]
+                return self.a[layer - 1][sample, sources, None] * self.delta[layer][sample, targets]
             case EdgeQuantity.CHANGE:
-                return self.update.network.layer(layer).weights[sources] - self.network.layer(layer).weights[sources]
+                return weights(self.update.network) - weights(self.network)
 
     def live_sources(self, quantity: EdgeQuantity, layer: int, sample: int = 0) -> Array:
         """The neurons of the layer before whose edges can be other than 0. The rest need no work."""

@@ -209,7 +209,7 @@ class Run:
         else:
             branch = Branch(f"Branch {len(self.branches) + 1}", segment)
             self.branches.append(branch)
-        thin(self.segments, self.history_bytes)
+        self.thin(self.history_bytes)
         return branch
 
     def ready_to_train(self, branch: Branch) -> Segment:
@@ -229,7 +229,11 @@ class Run:
     def record(self, segment: Segment, progress: Progress) -> None:
         segment.extend(progress)
         if progress.metric:
-            thin(self.segments, self.history_bytes)
+            self.thin(self.history_bytes)
+
+    def thin(self, budget: int) -> None:
+        """Drop checkpoints to fit `budget` bytes. Those that could not be replayed are never dropped."""
+        thin([segment for segment in self.segments if self.can_replay(segment)], budget)
 
     def snapshot(self) -> "Run":
         """A copy that later training does not alter, for saving on another thread. It shares the arrays."""

@@ -1,0 +1,1 @@
+"""Actions as data. The table feeds the menus, the buttons, the shortcuts and their sheet."""

@@ -1,0 +1,91 @@
+"""Drawing edges: the haze of them all, and lines for the strong ones."""
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from backscope.gui.graph.edge_field import EdgeField
+from backscope.gui.graph.layout import Layout
+from backscope.gui.theme.colours import Pair, Theme, channels, faded, image_of, packed
+from backscope.model.arrays import Array
+
+LINES = 2400
+"""The lines in one picture. Qt takes about 4 µs for each."""
+_LEVELS = 14
+_BOLD = 14
+"""The strongest few are wider, which costs six times as much."""
+
+
+def draw_field(painter: QPainter, field: EdgeField, layout: Layout, layer: int, pair: Pair, theme: Theme) -> None:
+    before, after = layout.columns[layer - 1], layout.columns[layer]
+    if field.haze is None:
+        draw_separate(painter, layout.ends(layer, field.sources, field.targets), field.values, field.reach, pair, theme)
+        return
+    top, height = min(before.top, after.top), max(before.height, after.height)
+    painter.drawImage(QRectF(before.x, top, after.x - before.x, height), image_of(_haze_pixels(field.haze, pair)))
+    shown = lines_shown(field, layout, layer)
+    ends = layout.ends(layer, field.sources[shown], field.targets[shown])
+    draw_fine(painter, ends, field.values[shown], field.reach, pair)
+
+
+def lines_shown(field: EdgeField, layout: Layout, layer: int) -> Array:
+    """The strongest of the field's edges that cross the stage, as many as the picture has room for."""
+    if field.haze is None:
+        return np.arange(len(field.values))
+    gap, (x1, y1, x2, y2) = layout.gap(layer), layout.ends(layer, field.sources, field.targets).T
+    left, right = (y1 + (y2 - y1) * (x - x1) / (x2 - x1) for x in (gap.left(), gap.right()))
+    crosses = (np.maximum(left, right) > gap.top()) & (np.minimum(left, right) < gap.bottom())
+    return np.flatnonzero(crosses)[: round(min(0.5, 1.5 * gap.width() / layout.width) * LINES)]
+
+
+def draw_separate(painter: QPainter, ends: Array, values: Array, reach: float, pair: Pair, theme: Theme) -> None:
+    """A few edges, each as wide as it is strong. One that carries nothing is still there, in grey."""
+    _draw_lines(painter, ends, QPen(faded(theme.faint, min(0.5, 5 / max(len(ends), 1) ** 0.7)), 1))
+    widest = float(np.interp(len(ends), [6, 30, 150, 400], [5.5, 3.6, 2.0, 1.4]))
+    for strength, sign, chosen in _batches(values, reach):
+        alpha = float(np.interp(len(ends), [20, 200], [0.35, 0.08]))
+        colour = faded(pair.of(sign), alpha + (0.95 - alpha) * strength**0.8)
+        _draw_lines(painter, ends[chosen], QPen(colour, 0.8 + (widest - 0.8) * strength, c=Qt.PenCapStyle.FlatCap))
+
+
+def draw_fine(painter: QPainter, ends: Array, values: Array, reach: float, pair: Pair, least: float = 0.0) -> None:
+    """Many edges, strongest first, as hairlines that are as bright as they are strong."""
+    if not len(values) or not reach:
+        return
+    # Where many edges are about as strong as the strongest, they would merge into a block, so all are toned down.
+    ink = float(np.mean(np.abs(values) / reach)) * len(values)
+    tone = min(1.0, (170 / ink) ** 0.75) * max(1.0, painter.deviceTransform().m11()) ** 0.6
+    bold = int(np.count_nonzero(np.abs(values[:_BOLD]) > 0.5 * reach))
+    for strength, sign, chosen in _batches(values[bold:], reach):
+        pen = QPen(faded(pair.of(sign), least + 0.95 * tone * strength**1.2), 0)  # width 0 is Qt's fast hairline
+        _draw_lines(painter, ends[bold:][chosen], pen)
+    for strength, sign, chosen in _batches(values[:bold], reach):
+        _draw_lines(painter, ends[:bold][chosen], QPen(faded(pair.of(sign), 0.95 * strength), 1 + 0.5 * strength))
+
+
+def _batches(values: Array, reach: float) -> list[tuple[float, int, Array]]:
+    """(strength from 0 to 1, sign, indices), weakest first so that the strong lie on top. Zeros are left out."""
+    levels = (np.ceil(np.sqrt(np.abs(values) / (reach or 1)) * _LEVELS) * np.sign(values)).astype(int)
+    return [
+        (((abs(level) - 0.3) / _LEVELS) ** 2, level, np.flatnonzero(levels == level))
+        for level in sorted(set(levels.tolist()) - {0}, key=abs)
+    ]
+
+
+def _draw_lines(painter: QPainter, ends: Array, pen: QPen) -> None:
+    # pyqtgraph's array hands Qt the numbers as they lie in memory, without a QLineF for each.
+    lines = PrimitiveArray(QLineF, 4)
+    lines.resize(len(ends))
+    lines.ndarray()[:] = ends
+    painter.setPen(pen)
+    painter.drawLines(*lines.drawargs())
+
+
+def _haze_pixels(haze: Array, pair: Pair) -> Array:
+    strength = np.maximum(haze[0], 0)
+    usual = float(np.square(strength).sum() / (strength.sum() or 1)) or 1.0
+    balance = 0.5 + 0.5 * np.tanh(3.5 * haze[1] / (strength + 1e-4 * usual))
+    negative, positive = channels(pair.negative), channels(pair.positive)
+    alpha = 0.27 * (1 - np.exp(-((np.maximum(strength / usual - 2e-3, 0)) ** 0.75)))
+    return packed(negative + (positive - negative) * balance[..., None], 255 * alpha)

@@ -1,0 +1,60 @@
+"""The input panel: the pad (or what stands in its place), the samples, and the answer."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from backscope.gui.actions.table import Actions
+from backscope.gui.input.answer import Answer, Probabilities
+from backscope.gui.input.pad import DrawPad
+from backscope.gui.state.inputs import Drawing
+from backscope.gui.state.state import AppState
+from backscope.gui.theme.measures import PADDING
+from backscope.gui.theme.type import BODY, BOLD
+from backscope.gui.widgets.controls import STRETCH, Panel, ShortenedLabel, button, column, holding, row
+
+
+class InputPanel(Panel):
+    def __init__(self, state: AppState, actions: Actions) -> None:
+        super().__init__("Input")
+        self._state = state
+        self._title = ShortenedLabel(BODY, BOLD)
+        self._pad = DrawPad(state)
+        self._surfaces = QStackedWidget()
+        self._surfaces.addWidget(self._pad)
+        browse = (button(actions[name], "quiet", icon_only=True) for name in ("previous_sample", "next_sample"))
+        self._pad_buttons = holding(row(button(actions["clear_pad"]), button(actions["undo"]), spacing=4))
+        self._mistake = button(actions["show_mistake"], wide=True)
+        self._probabilities = Probabilities(state)
+        heading = row(self._title, *browse, spacing=0)
+        heading.setStretch(0, 1)
+        layout = column(
+            heading,
+            self._surfaces,
+            row(self._pad_buttons, self._mistake, spacing=4),
+            Answer(state),
+            self._probabilities,
+            STRETCH,
+            spacing=6,
+        )
+        layout.setStretch(1, 100)
+        self.fill(layout)
+        state.passed.connect(self._refresh)
+        self._refresh()
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _surface(self) -> QWidget:
+        """What shows the input for this kind of data."""
+        return self._pad
+
+    def _refresh(self) -> None:
+        state, signature = self._state, self._state.shown.signature
+        is_drawing = isinstance(state.inputs.source, Drawing) and state.inputs.batch_sample is None
+        self._title.setText("Draw a digit" if is_drawing and signature.reads_digits else state.shown.title or "Input")
+        surface = self._surface()
+        self._surfaces.setCurrentWidget(surface)
+        self._surfaces.setMaximumHeight(self.width() - 2 * PADDING if surface is self._pad else 10_000)
+        self._pad_buttons.setVisible(signature.reads_digits)
+        self._mistake.setVisible(signature.task == "classify")
+        self._probabilities.setVisible(signature.task == "classify")

@@ -1,0 +1,1 @@
+"""The right of the window: the arithmetic of whatever is selected."""

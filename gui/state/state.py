@@ -1,0 +1,299 @@
+"""The state object. It joins its parts: input and timeline → trace → whoever watches."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from backscope.assets import READER
+from backscope.gui.state.collector import Collector
+from backscope.gui.state.document import Document
+from backscope.gui.state.inputs import Drawing, Given, Inputs, Sample, Source
+from backscope.gui.state.jobs import Jobs
+from backscope.gui.state.notices import Notices
+from backscope.gui.state.passing import Pass, PassRequest
+from backscope.gui.state.playback import Playback
+from backscope.gui.state.preferences import Preferences
+from backscope.gui.state.script import Phase
+from backscope.gui.state.selection import Selection, exists
+from backscope.gui.state.timeline import Timeline
+from backscope.gui.state.training import Training
+from backscope.gui.theme.colours import DARK, LIGHT, THEMES, Theme
+from backscope.model.data.builtin import mnist
+from backscope.model.files.manifest import View
+from backscope.model.files.run_file import load_run
+from backscope.model.limits import HISTORY_BYTES
+from backscope.model.presets.preset import Preset
+from backscope.model.training.metrics import Metric, Score, score
+from backscope.model.training.run import Run
+from backscope.model.training.settings import Settings, settings_for
+from backscope.model.training.threads import blas_threads
+
+QUICK_WEIGHTS = 600_000
+"""Up to this many weights, a trace and its picture are made at once on the window's thread."""
+PLAIN_RATE = 0.001
+_BACKGROUND_BYTES = HISTORY_BYTES // 3
+"""What the checkpoints of all the runs that are not on show may take together."""
+
+
+class AppState(QObject):
+    changed = Signal()
+    """Something that a control may show or depend on is different. It does not come with each frame."""
+    opened = Signal()
+    """Another run is on show, or its data has arrived."""
+    passed = Signal()
+    """`shown` is another."""
+    theme_changed = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.window = window
+        """The parent for dialogs."""
+        Collector(self)
+        self._threads = blas_threads()
+        self._is_open = True
+        self.preferences, self.notices, self.jobs = Preferences(self), Notices(self), Jobs(self)
+        self.inputs, self.playback, self.selection = Inputs(self), Playback(self), Selection(self)
+        self.reader = Document(*load_run(READER), is_reader=True)
+        self.documents = [self.reader]
+        self.timeline = Timeline(self, self.jobs, self.reader)
+        self.training = Training(self, self.timeline, self.inputs, self.playback, self.notices)
+        self.plain_rate = PLAIN_RATE
+        """α of the reader's update."""
+        self.values_hidden = False
+        """While a student checks answers, no view gives a worked-out number away."""
+        self.theme = self._chosen_theme()
+        self.inputs.reset(_source_of(self.reader), None)
+        self.shown: Pass = self._request().work_out()
+        self._fit_playback()
+        self._connect()
+
+    def _connect(self) -> None:
+        self.jobs.refused.connect(self.notices.refuse)
+        self.inputs.changed.connect(self._retrace)
+        self.timeline.moved.connect(self._retrace)
+        self.inputs.replaced.connect(self._show_answer)
+        self.preferences.changed.connect(self._retheme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._retheme)
+        parts = (self.playback, self.selection, self.training, self.preferences)
+        for signal in (*(part.changed for part in parts), self.timeline.history_changed, self.passed):
+            signal.connect(self.changed)
+
+    @property
+    def document(self) -> Document:
+        return self.timeline.document
+
+    @property
+    def is_large(self) -> bool:
+        return self.timeline.model.network.weight_count > QUICK_WEIGHTS
+
+    @property
+    def metric(self) -> Metric | None:
+        """The figures of the weights on show; while the trainer works, the newest that were measured."""
+        timeline = self.timeline
+        if timeline.metric or self.training.goal is None:
+            return timeline.metric
+        return next((metric for metric in timeline.segment.metrics[::-1] if metric.step <= timeline.step), None)
+
+    def view(self) -> View:
+        """What is on screen, as a file records it."""
+        source, timeline = self.inputs.source, self.timeline
+        return View(
+            branch=timeline.run.branches.index(timeline.branch),
+            step=timeline.goal,
+            sample=source.index if isinstance(source, Sample) else None,
+            strokes=source.strokes if isinstance(source, Drawing) else (),
+            inputs=tuple(source.raw.astype(float).ravel().tolist()) if isinstance(source, Given) else (),
+            target=self.inputs.target,
+        )
+
+    def show_document(self, document: Document) -> None:
+        """Put a run on show. The one before stays open, unless nothing was done with it."""
+        self.training.pause()
+        before, signature = self.document, self.timeline.signature
+        before.view = self.view()
+        is_new = document not in self.documents
+        if is_new:
+            self.documents.append(document)
+        if before is not document and not (before.is_reader or before.revision or before.path):
+            self.documents.remove(before)
+        others = [other for other in self.documents if other is not document and not other.is_reader]
+        for other in others:
+            other.run.thin(_BACKGROUND_BYTES // len(others))
+
+        self.timeline.load(document)
+        source, view = self.inputs.source, document.view
+        brings_input = is_new and (view.strokes or view.inputs or view.sample is not None)
+        same_data = document.run.data is before.run.data and document.run.data is not None
+        draws = isinstance(source, Drawing) and signature.reads_digits and self.timeline.signature.reads_digits
+        if brings_input or not (same_data or draws):  # otherwise the digit stays, to see what this network makes of it
+            self.inputs.reset(_source_of(document), view.target)
+        self.inputs.batch_sample = None
+        self.jobs.cancel("score")
+        self.jobs.cancel("trace")
+        self.shown = self._request().work_out()
+        self._fit_playback()
+        self.selection.hover(None)
+        if self.selection.part and not exists(self.selection.part, self.timeline.plan.architecture):
+            self.selection.select(None)
+        self.notices.dismiss()
+        self.opened.emit()
+        self.timeline.history_changed.emit()
+        self.timeline.seek(self.timeline.goal)
+        self.playback.show(Phase.FORWARD)
+
+    def show_run(self, run: Run) -> None:
+        self.show_document(Document(run))
+
+    def open_preset(self, preset: Preset) -> None:
+        self.jobs.submit("open", lambda _: preset.begin(), self.show_run, title=f"Opening {preset.title}")
+
+    def close_document(self, document: Document) -> None:
+        if document is self.document:
+            self.show_document(next((other for other in self.documents[::-1] if other is not document), self.reader))
+        if document in self.documents and not document.is_reader:
+            self.documents.remove(document)
+        self.changed.emit()
+
+    def new_run(self, settings: Settings | None = None) -> None:
+        """A live run from random weights, paused at epoch 0, on the data and with the settings on show."""
+        timeline = self.timeline
+        data = timeline.data if timeline.data and timeline.has_targets else mnist()
+        own = data is timeline.data and not self.document.is_reader
+        settings = settings or (timeline.settings if own else settings_for(data))
+        taken = {document.run.title for document in self.documents if document.revision or document.path}
+        title = next(name for number in range(1, len(taken) + 2) if (name := f"Run {number}") not in taken)
+        run = Run.begin(data, settings, title)
+        run.notation = timeline.run.notation
+        self.show_run(run)
+        self.training.warm_up()
+
+    def toggle_training(self) -> None:
+        if self.training.is_running:
+            self.training.pause()
+            return
+        if self.document.is_reader:
+            self.new_run()
+        self.training.start()
+
+    def change_settings(self, settings: Settings) -> None:
+        """Change what can change in mid-run, without stopping."""
+        if settings != self.timeline.settings:
+            was_running = self.training.is_running
+            self.timeline.change(settings=settings)
+            if was_running:
+                self.training.start()
+
+    def set_rate(self, rate: float) -> None:
+        """Set α: for the reader's demonstration, or for the run from here on."""
+        if self.document.is_reader:
+            self.plain_rate = rate
+            self._retrace()
+        else:
+            self.change_settings(self.timeline.settings.changed(lr=rate))
+
+    def hide_values(self, hidden: bool) -> None:
+        self.values_hidden = hidden
+        self.passed.emit()
+
+    @property
+    def can_choose_target(self) -> bool:
+        return self.shown.signature.task == "classify" and not self.shown.is_blank and self.inputs.batch_sample is None
+
+    def choose_target(self, target: int) -> None:
+        if self.can_choose_target and target < len(self.shown.signature.output_names):
+            self.inputs.set_target(None if target == self.shown.label else target)
+
+    def browse(self, by: int) -> None:
+        """Show the test sample `by` places on."""
+        if data := self.timeline.data:
+            source = self.inputs.source
+            here = source.index if isinstance(source, Sample) else self.document.view.sample
+            self.inputs.put(Sample(0 if here is None else (here + by) % len(data.test)))
+
+    def with_test_score(self, key: str, use: Callable[[Score], None]) -> None:
+        """Score the model on show on the test split, and hand that to `use`."""
+        model, data, loss = self.timeline.model, self.timeline.data, self.timeline.settings.loss
+        if data and data.test.targets is not None:
+            self.jobs.submit(key, lambda _: score(model, data.test, loss), use, title="Testing")
+
+    def show_mistake(self) -> None:
+        def show_next(result: Score) -> None:
+            mistakes, source = result.mistakes, self.inputs.source
+            if not len(mistakes):
+                self.notices.tell("It gets every test sample right.")
+                return
+            after = np.searchsorted(mistakes, source.index, "right") if isinstance(source, Sample) else 0
+            self.inputs.put(Sample(int(mistakes[after % len(mistakes)])))
+
+        self.with_test_score("score", show_next)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.inputs.last_undoable is not None or self.timeline.last_change is not None
+
+    def undo(self) -> None:
+        """Take back whichever came last: a stroke, or a change to the network."""
+        change = self.timeline.last_change
+        if change and change.when > (self.inputs.last_undoable or 0):
+            self.timeline.undo()
+        else:
+            self.inputs.undo()
+
+    def close(self) -> None:
+        """End the trainer and the jobs. It touches no Qt object, as it also runs while the window is destroyed."""
+        if self._is_open:
+            self._is_open = False
+            self.training.close()
+            self.jobs.close()
+            self._threads.restore_original_limits()
+            Collector.release()
+
+    def _request(self) -> PassRequest:
+        timeline, inputs = self.timeline, self.inputs
+        rate = self.plain_rate if self.document.is_reader else None
+        place = (timeline.model, timeline.plan, timeline.checkpoint, timeline.data)
+        return PassRequest(*place, inputs.source, inputs.target, inputs.batch_sample, rate)
+
+    def _retrace(self) -> None:
+        request = self._request()
+        self.jobs.submit("trace", lambda _: request.work_out(), self._show, inline=not self.is_large, streaming=True)
+        if self.is_large:
+            self.changed.emit()
+
+    def _show(self, shown: Pass) -> None:
+        was_blank, self.shown = self.shown.is_blank, shown
+        self._fit_playback()
+        if was_blank and not shown.is_blank:
+            self._show_answer()
+        self.passed.emit()
+
+    def _fit_playback(self) -> None:
+        shown, trace = self.shown, self.shown.trace
+        last = Phase.UPDATE if trace.has_update else Phase.BACKWARD if trace.has_backward else Phase.FORWARD
+        self.playback.fit(trace.depth, None if shown.is_blank else last, can_ask=shown.wants_target)
+
+    def _show_answer(self) -> None:
+        """A new input goes straight through; while the gradient is being studied, that stays on show."""
+        if self.playback.position <= self.playback.depth:
+            self.playback.show(Phase.FORWARD)
+
+    def _chosen_theme(self) -> Theme:
+        system = LIGHT if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light else DARK
+        return THEMES.get(self.preferences.choices.theme, system)
+
+    def _retheme(self) -> None:
+        if (theme := self._chosen_theme()) is not self.theme:
+            self.theme = theme
+            self.theme_changed.emit()
+
+
+def _source_of(document: Document) -> Source:
+    view = document.view
+    if view.strokes:
+        return Drawing(view.strokes)
+    if view.inputs:
+        return Given(np.array(view.inputs), "Saved input")
+    return Sample(view.sample or 0) if document.run.data else Drawing()

@@ -1,0 +1,1 @@
+"""Colours, type, sizes, durations and icons."""

@@ -1,0 +1,1 @@
+"""The bottom of the window: training, its charts and its timeline."""

@@ -1,0 +1,86 @@
+"""The strip along the bottom: the controls of training, where the run stands, its charts and its timeline."""
+
+from PySide6.QtCore import Qt
+
+from backscope.gui.actions.table import Actions
+from backscope.gui.state.state import AppState
+from backscope.gui.state.training import Pace, Unit
+from backscope.gui.theme.measures import GAP
+from backscope.gui.theme.type import BOLD, FIGURE, SMALL
+from backscope.gui.time.charts import ACCURACY, LOSS, Chart
+from backscope.gui.time.slider import TimelineSlider
+from backscope.gui.widgets.controls import (
+    STRETCH,
+    Panel,
+    ShortenedLabel,
+    button,
+    choice_box,
+    column,
+    holding,
+    label,
+    row,
+)
+from backscope.model.numbers import figures, percent
+
+_CONTROLS_WIDTH = 300
+_PACE_TIP = (
+    "Slow motion plays forward, backward and update for each batch. "
+    "Normal speed keeps small runs to 60 epochs a second."
+)
+
+
+class TimeStrip(Panel):
+    def __init__(self, state: AppState, actions: Actions) -> None:
+        super().__init__("Training")
+        self._state = state
+        training = state.training
+        self._unit = choice_box(
+            "Step size", "How far a step goes", {f"by {u.value}": u for u in Unit}, training.set_unit
+        )
+        self._pace = choice_box("Training speed", _PACE_TIP, {pace.value: pace for pace in Pace}, training.set_pace)
+        self._epoch, self._score = ShortenedLabel(FIGURE, BOLD), ShortenedLabel(FIGURE, BOLD)
+        self._epoch.setObjectName("epoch")
+        self._epoch.setAccessibleName("Epoch")
+        self._score.setObjectName("test_score")
+        self._batch, self._score_name = ShortenedLabel(SMALL, role="muted"), ShortenedLabel(SMALL, role="muted")
+        self._summary = label("", SMALL, role="muted", wrap=True)
+        self._summary.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        steps = (button(actions[name], icon_only=True) for name in ("rewind", "step_back", "step_forward"))
+        stepping = row(*steps, self._unit, spacing=4)
+        stepping.setStretch(3, 1)
+        controls = holding(
+            column(
+                row(button(actions["toggle_training"], "primary", wide=True), self._pace, spacing=4),
+                stepping,
+                STRETCH,
+                row(column(self._batch, self._epoch, spacing=0), column(self._score_name, self._score, spacing=0)),
+                self._summary,
+                spacing=4,
+            )
+        )
+        controls.setFixedWidth(_CONTROLS_WIDTH)
+        self._accuracy = Chart(state, ACCURACY)
+        charts = row(Chart(state, LOSS), self._accuracy, spacing=3 * GAP)
+        self.fill(row(controls, column(charts, TimelineSlider(state), spacing=2), spacing=3 * GAP))
+        state.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, timeline = self._state, self._state.timeline
+        plan, metric, classifies = timeline.plan, state.metric, timeline.signature.task == "classify"
+        self._unit.setCurrentIndex(list(Unit).index(state.training.unit))
+        self._pace.setCurrentIndex(list(Pace).index(state.training.pace))
+        epoch, offset = plan.place(timeline.step)
+        batch = -(-offset // plan.batch_size)
+        self._epoch.setText(f"{epoch} + {batch}/{plan.steps_per_epoch}" if offset else str(epoch))
+        self._batch.setText("Epochs + batches" if offset else "Epoch")
+        self._score_name.setText("Test accuracy" if classifies else "Test loss")
+        if metric is None or state.values_hidden:
+            self._score.setText("–")
+        else:
+            self._score.setText(
+                figures(metric.test_loss) if metric.test_accuracy is None else percent(metric.test_accuracy, 2)
+            )
+        only = "" if timeline.is_exact_at(timeline.step) else " · checkpoints only"
+        self._summary.setText(plan.settings.summary + only)
+        self._accuracy.setVisible(classifies)

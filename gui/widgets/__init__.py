@@ -1,0 +1,1 @@
+"""Small pieces that every region of the window uses."""

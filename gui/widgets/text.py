@@ -1,0 +1,34 @@
+"""Text for widgets that paint themselves. It is always plain text."""
+
+from typing import Literal
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from backscope.gui.theme.type import REGULAR, SMALL, font
+
+
+def write(
+    painter: QPainter,
+    x: float,
+    y: float,
+    text: str,
+    colour: str | QColor,
+    size: int = SMALL,
+    weight: QFont.Weight = REGULAR,
+    *,
+    align: Literal["left", "centre", "right"] = "centre",
+    room: float | None = None,
+) -> float:
+    """Write one line with its middle at height `y`, cut short to fit `room`. Returns its width."""
+    face = font(size, weight)
+    metrics = QFontMetricsF(face)
+    width = metrics.horizontalAdvance(text)
+    if room is not None and width > room:
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        width = metrics.horizontalAdvance(text)
+    painter.setFont(face)
+    painter.setPen(QColor(colour))
+    left = x - {"left": 0, "centre": width / 2, "right": width}[align]
+    painter.drawText(QPointF(left, y + metrics.capHeight() / 2), text)
+    return width
