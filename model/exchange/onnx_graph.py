@@ -49,6 +49,8 @@ class GraphWalk:
             raise BackscopeError(f"it has {len(inputs)} inputs, and Backscope takes a network with one")
         dims = [dim.dim_value for dim in inputs[0].type.tensor_type.shape.dim][:8]
         self._is_batched = len(dims) != 1
+        self._is_grouped = False
+        """Whether a Reshape has split each sample into several rows."""
         sample = dims[1:] if self._is_batched else dims
         self._sample = tuple(sample) if sample and min(sample) > 0 else None
         """The shape of one sample, until the graph reshapes it."""
@@ -134,6 +136,8 @@ class GraphWalk:
             case "Softmax" | "LogSoftmax":
                 if settings.get("axis") == 0 and self._is_batched:
                     raise BackscopeError(f"its {kind} runs over the samples (axis 0), not over the classes")
+                if self._is_grouped:
+                    raise BackscopeError(f"its {kind} runs over groups of its outputs, not over all of them")
                 return chain.activated("softmax") if kind == "Softmax" else chain.log_softmax()
             case "Log" if chain.layers and chain.layers[-1].activation == "softmax" and not chain.pending.changes:
                 return chain.noting("Its output is shown as probabilities, not their logs.")
@@ -144,6 +148,9 @@ class GraphWalk:
                 return chain.plus(-np.array(settings.get("offset", 0))).times(np.array(settings.get("scale", 1)))
             case _ if kind in _RESHAPING:
                 self._sample = None
+                if kind == "Reshape" and isinstance(constants[0], np.ndarray):
+                    self._is_grouped = bool((constants[0][1:] != 1).sum() > 1)
+                self._is_grouped &= kind != "Flatten"
                 return chain
             case "Identity" | "Dropout":
                 return chain

@@ -48,6 +48,8 @@ def read_draft(path: Path) -> Draft | None:
                 f"it is a pickle, which can run code, so Backscope does not open it. "
                 f"If it is {content} that you trust, convert it in Python: {line}"
             )
+        if suffix in (".h5", ".keras", ".tflite", ".pb"):
+            raise BackscopeError("TensorFlow's and Keras's own formats are not read; export the network to ONNX")
         if suffix not in READERS:
             return None
         require_at_most(path.stat().st_size, MAX_MODEL_FILE_BYTES, "bytes")

@@ -115,6 +115,11 @@ def test_arrays_that_are_no_network_are_refused_with_the_cause(tmp_path, arrays,
         load(tmp_path / "m.npz", **PLAIN)
 
 
+def test_a_keras_file_is_pointed_to_onnx(tmp_path):
+    with pytest.raises(BackscopeError, match="export the network to ONNX"):
+        load(tmp_path / "m.keras")
+
+
 @pytest.mark.parametrize(("name", "line"), [("m.pt", "save_file"), ("m.PTH", "save_file"), ("m.joblib", "to_onnx")])
 def test_a_pickle_gets_the_line_that_converts_it(tmp_path, name, line):
     path = tmp_path / f"it's {{a}} {name}"

@@ -111,6 +111,7 @@ def test_gemm_settings_and_a_mean_for_each_colour(tmp_path):
         ([("Relu", "z", "a"), ("Tanh", "a", "y")], "straight after another activation"),
         ([("Sigmoid", "z", "a"), ("Mul", "a two", "y")], "rescales its output"),
         ([("Div", "two z", "y")], "Div node"),
+        ([("Reshape", "z groups", "g"), ("Softmax", "g", "y")], "over groups"),
         ([("Elu", "z", "y")], "Elu node"),
         ([("Relu", "z", "y", {"domain": "com.example"})], "Relu node"),
         ([("MatMul", "z wide", "y")], "not fully connected"),
@@ -118,7 +119,9 @@ def test_gemm_settings_and_a_mean_for_each_colour(tmp_path):
     ],
 )
 def test_graphs_that_are_no_plain_chain_are_refused(tmp_path, nodes, cause):
-    path = graph_file(tmp_path, [("MatMul", "x w", "z"), *nodes], w=np.eye(3), two=2, wide=np.ones((4, 2)))
+    path = graph_file(
+        tmp_path, [("MatMul", "x w", "z"), *nodes], w=np.eye(3), two=2, groups=[-1, 3, 3], wide=np.ones((4, 2))
+    )
     with pytest.raises(BackscopeError, match=cause):
         load(path, input_scale="raw")
 
