@@ -51,9 +51,10 @@ class TopBar(QFrame):
         phases = [button(actions[f"play_{phase.value}"], phase.value) for phase in Phase]
         for phase in phases:
             phase.setMinimumWidth(88)
-        left = row(self._menu_button, self._runs_button, self._reader, self._description, spacing=6)
+        left = row(self._menu_button, self._runs_button, self._reader, self._description, self._job, spacing=6)
         left.setStretch(3, 1)
-        right = row(STRETCH, self._job, spacing=6)
+        self._buttons = [button(actions[spec.name]) for spec in actions.specs.values() if spec.on_bar]
+        right = row(STRETCH, *self._buttons, spacing=4)
         layout = row(left, row(*phases, spacing=4), right)
         layout.setStretch(0, 1)
         layout.setStretch(2, 1)
@@ -77,6 +78,8 @@ class TopBar(QFrame):
             self._runs_button.setText(title)
             self._runs_button.setShortcut("Ctrl+K")  # setting the text clears it
         self._reader.setVisible(not document.is_reader)
+        for each in self._buttons:
+            each.setVisible(each.isEnabled())
         sizes = plan.architecture.sizes
         shape = " · ".join(map(str, sizes)) if len(sizes) <= 7 else f"{len(sizes) - 1} layers"
         parts = [ACTIVATIONS[name].title for name in dict.fromkeys(plan.architecture.activations)]

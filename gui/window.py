@@ -9,7 +9,7 @@ from backscope.gui.actions.table import Actions
 from backscope.gui.graph.controls import PassControls
 from backscope.gui.graph.view import NetworkView
 from backscope.gui.input.panel import InputPanel
-from backscope.gui.inspector.panel import Inspector
+from backscope.gui.side_panel import SidePanel
 from backscope.gui.state.script import Phase
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.icons import application_icon
@@ -36,7 +36,7 @@ class MainWindow(QMainWindow):
         middle = holding(column(view, PassControls(state, actions), spacing=4))
         NoticeBar(state, middle)
         self.across = _splitter(
-            Qt.Orientation.Horizontal, InputPanel(state, actions), middle, Inspector(state, actions)
+            Qt.Orientation.Horizontal, InputPanel(state, actions), middle, SidePanel(state, actions)
         )
         self.down = _splitter(Qt.Orientation.Vertical, self.across, TimeStrip(state, actions))
         self.across.setStretchFactor(1, 1)

@@ -1,11 +1,12 @@
 """The input panel: the pad (or what stands in its place), the samples, and the answer."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from backscope.gui.actions.table import Actions
 from backscope.gui.input.answer import Answer, Probabilities
+from backscope.gui.input.decision_map import DecisionMap
 from backscope.gui.input.pad import DrawPad
+from backscope.gui.input.sample_table import SampleTable
 from backscope.gui.state.inputs import Drawing
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import PADDING
@@ -19,8 +20,7 @@ class InputPanel(Panel):
         self._state = state
         self._title = ShortenedLabel(BODY, BOLD)
         self._pad = DrawPad(state)
-        self._surfaces = QStackedWidget()
-        self._surfaces.addWidget(self._pad)
+        self._map, self._table = DecisionMap(state), SampleTable(state)
         browse = (button(actions[name], "quiet", icon_only=True) for name in ("previous_sample", "next_sample"))
         self._pad_buttons = holding(row(button(actions["clear_pad"]), button(actions["undo"]), spacing=4))
         self._mistake = button(actions["show_mistake"], wide=True)
@@ -29,7 +29,7 @@ class InputPanel(Panel):
         heading.setStretch(0, 1)
         layout = column(
             heading,
-            self._surfaces,
+            column(self._pad, self._map, self._table),
             row(self._pad_buttons, self._mistake, spacing=4),
             Answer(state),
             self._probabilities,
@@ -44,17 +44,15 @@ class InputPanel(Panel):
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._refresh()
 
-    def _surface(self) -> QWidget:
-        """What shows the input for this kind of data."""
-        return self._pad
-
     def _refresh(self) -> None:
         state, signature = self._state, self._state.shown.signature
         is_drawing = isinstance(state.inputs.source, Drawing) and state.inputs.batch_sample is None
         self._title.setText("Draw a digit" if is_drawing and signature.reads_digits else state.shown.title or "Input")
-        surface = self._surface()
-        self._surfaces.setCurrentWidget(surface)
-        self._surfaces.setMaximumHeight(self.width() - 2 * PADDING if surface is self._pad else 10_000)
+        self._pad.setVisible(signature.is_picture)
+        self._map.setVisible(DecisionMap.suits(state))
+        self._table.setVisible(SampleTable.suits(state))
+        for square in (self._pad, self._map):
+            square.setMaximumHeight(max(self.width() - 2 * PADDING, square.minimumHeight()))
         self._pad_buttons.setVisible(signature.reads_digits)
         self._mistake.setVisible(signature.task == "classify")
         self._probabilities.setVisible(signature.task == "classify")

@@ -10,14 +10,20 @@ from PySide6.QtWidgets import QWidget
 from backscope.assets import READER
 from backscope.gui.state.collector import Collector
 from backscope.gui.state.document import Document
+from backscope.gui.state.files import Files
+from backscope.gui.state.handwriting import Handwriting
+from backscope.gui.state.homework import Homework
 from backscope.gui.state.inputs import Drawing, Given, Inputs, Sample, Source
+from backscope.gui.state.inspecting import Inspecting
 from backscope.gui.state.jobs import Jobs
+from backscope.gui.state.lab import Lab
 from backscope.gui.state.notices import Notices
 from backscope.gui.state.passing import Pass, PassRequest
 from backscope.gui.state.playback import Playback
 from backscope.gui.state.preferences import Preferences
 from backscope.gui.state.script import Phase
 from backscope.gui.state.selection import Selection, exists
+from backscope.gui.state.side import Side
 from backscope.gui.state.timeline import Timeline
 from backscope.gui.state.training import Training
 from backscope.gui.theme.colours import DARK, LIGHT, THEMES, Theme
@@ -68,6 +74,9 @@ class AppState(QObject):
         self.inputs.reset(_source_of(self.reader), None)
         self.shown: Pass = self._request().work_out()
         self._fit_playback()
+        self.side = Side(self, self.selection)
+        self.inspecting, self.homework, self.handwriting = Inspecting(self), Homework(self), Handwriting(self)
+        self.lab, self.files = Lab(self), Files(self)
         self._connect()
 
     def _connect(self) -> None:
@@ -78,7 +87,8 @@ class AppState(QObject):
         self.preferences.changed.connect(self._retheme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._retheme)
         parts = (self.playback, self.selection, self.training, self.preferences)
-        for signal in (*(part.changed for part in parts), self.timeline.history_changed, self.passed):
+        features = (self.side, self.inspecting, self.homework, self.handwriting, self.lab, self.files)
+        for signal in (*(part.changed for part in (*parts, *features)), self.timeline.history_changed, self.passed):
             signal.connect(self.changed)
 
     @property

@@ -1,0 +1,5 @@
+"""The actions of pictures, evidence and lessons."""
+
+from backscope.gui.actions.spec import Action
+
+HANDWRITING: tuple[Action, ...] = ()

@@ -1,0 +1,5 @@
+"""The actions of exporting and presenting."""
+
+from backscope.gui.actions.spec import Action
+
+SHARING: tuple[Action, ...] = ()

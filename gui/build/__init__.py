@@ -1,0 +1,1 @@
+"""Building a network, choosing its data, and changing its settings."""

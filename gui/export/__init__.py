@@ -1,0 +1,1 @@
+"""Pictures and animations of the graph, which need no display."""

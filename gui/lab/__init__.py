@@ -1,0 +1,1 @@
+"""The lab: views of why a network learns or fails."""
