@@ -114,6 +114,10 @@ class _Layout:
         return self.marks(part, _FRACTION)
 
     def _number(self, value: float, digits: int) -> tuple[Marks, int]:
+        # Round numbers that nearly cancel leave binary noise, which is no rounding to speak of. An output that is
+        # almost 1 is another matter.
+        if digits < 13 and abs(short := float(f"{value:.13g}")) != 1:
+            value = short
         self.rounded |= relation(value, digits) == "≈"
         return [Digits(figures(value, digits))], _SIGNED if value < 0 else _ATOM
 

@@ -14,7 +14,7 @@ from backscope.model.network.losses import LOSSES
 from backscope.model.network.network import Network
 from backscope.model.problems.solution import Solution
 
-WIDEST = 10
+WIDEST = 6
 """A matrix with more columns would run off the page, so it is written in blocks of columns."""
 
 
@@ -85,7 +85,9 @@ def write_up(
             lines.append(out.heading(stage.heading))
             for index in range(start, end):
                 report(index / len(solution))
-                lines.append(written(solution[index].formula, str(index + 1)))
+                step = solution[index]
+                lines.append(written(step.formula, str(index + 1)))
+                lines += [out.words(step.note)] if step.note else []
         lines.append(out.heading("Results"))
         lines += [out.words(part) if isinstance(part, str) else written(part) for part in _results(solution)]
     return "\n".join(lines) + "\n" + out.end

@@ -13,6 +13,7 @@ _COMMENT = re.compile(r"(?:^|(?<=[\s;\]]))(?:%|#(?![A-Z]+[/!?])).*")  # but not 
 _NAME = re.compile(r"\A[^\n=\t]{1,40}=")
 _CALL = re.compile(r"\A(?:\w+\.)?(?:array|asarray|matrix|tensor|Tensor)\(")
 _AFTER_BRACKETS = re.compile(r"(?:,\s*\w+=[\w.<>':\"]+)*\s*\)?(\.T|\.?')?\s*;?")
+_WRAPPED = re.compile(r"\[[^\[;\n]{50,80}\n[^\[;]*\]")  # a long vector, as numpy prints it
 _SCALE = re.compile(r"\A(\S+) +\*\n")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _BRACKETS = str.maketrans("(){}", "[][]")
@@ -24,6 +25,8 @@ def parse_matrix(text: str, shape: tuple[int, int] | None = None, what: str = "t
     A matrix is never turned: `problem.oriented` does that, by the stated layout.
     """
     require_at_most(len(text), MAX_PASTED_CHARACTERS, "characters")
+    if shape and 1 in shape and _WRAPPED.fullmatch(text.strip()):
+        text = " ".join(text.split())
     readings = _readings(text)
     if shape:
         fitting = [values.reshape(shape) for values in readings if _fits(values, shape)]
@@ -69,7 +72,7 @@ def _readings(text: str) -> list[Array]:
     readings, errors = [], []
     for decimal_commas in _comma_meanings(lines, is_code=is_code):
         try:
-            values = _numbers([_cells(line, decimal_commas=decimal_commas) for line in lines]) * scale
+            values = _numbers(_cells(lines, decimal_commas=decimal_commas)) * scale
             readings.append(values.T if is_turned else values)
         except BackscopeError as error:
             errors.append(error)
@@ -106,13 +109,14 @@ def _comma_meanings(lines: list[str], *, is_code: bool) -> tuple[bool, ...]:
     return (False,) if is_code and ", " not in text else (False, True)
 
 
-def _cells(line: str, *, decimal_commas: bool) -> list[str]:
+def _cells(lines: list[str], *, decimal_commas: bool) -> list[list[str]]:
     comma = r"(?<!\d),|,(?!\d)" if decimal_commas else ","
-    separator = next((mark for mark in ("\t", ";", comma) if re.search(mark, line)), None)
-    cells = [cell.strip(' "') for cell in re.split(separator, line)] if separator else line.split()
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+    separator = next((mark for mark in ("\t", ";", comma) if lines and re.search(mark, lines[-1])), None)
+    rows = [[cell.strip(' "') for cell in re.split(separator, line)] if separator else line.split() for line in lines]
+    for cells in rows:
+        while cells and not cells[-1]:
+            cells.pop()
+    return rows
 
 
 def _numbers(rows: list[list[str]]) -> Array:

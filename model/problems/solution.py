@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from backscope.model.explain.formula import Equation, Formula, Key, Quantity, Valued
+from backscope.model.explain.neuron import kink_note
 from backscope.model.explain.notation import Notation
 from backscope.model.explain.parts import Phase
 from backscope.model.explain.workings import KINDS, Workings, worked
@@ -21,6 +22,8 @@ class Step:
     """The part of the solution that it is in."""
     result: Quantity
     expression: Formula
+    note: str = ""
+    """A caution that goes with it, as at a ReLU's kink."""
 
     @property
     def title(self) -> str:
@@ -101,7 +104,10 @@ class Solution:
         at = bisect_right(self.starts, index) - 1
         stage = self.stages[at]
         key = stage.key(index - self.starts[at])
-        return Step(key, stage.phase, stage.heading, self.work.q(*key), self.work.expression(key))
+        note = kink_note(self.work, key.layer, key.neuron, key.sample or 0) if key.kind == "slope" else None
+        return Step(
+            key, stage.phase, stage.heading, self.work.q(*key), self.work.expression(key), note.text if note else ""
+        )
 
     def __iter__(self) -> Iterator[Step]:
         return map(self.__getitem__, range(len(self)))
