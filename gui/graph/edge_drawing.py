@@ -1,9 +1,12 @@
 """Drawing edges: the haze of them all, and lines for the strong ones."""
 
+from collections.abc import Callable
+from typing import cast
+
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
+from shiboken6 import wrapInstance
 
 from backscope.gui.graph.edge_field import EdgeField
 from backscope.gui.graph.layout import Layout
@@ -11,9 +14,9 @@ from backscope.gui.theme.colours import Pair, Theme, channels, faded, image_of, 
 from backscope.model.arrays import Array
 
 LINES = 2400
-"""The lines in one picture. Qt takes about 4 µs for each."""
-_LEVELS = 14
-_BOLD = 14
+"""The lines in one picture. Qt takes 1 to 4 µs for each."""
+_LEVELS = 12
+_BOLD = 10
 """The strongest few are wider, which costs six times as much."""
 
 
@@ -41,45 +44,56 @@ def lines_shown(field: EdgeField, layout: Layout, layer: int) -> Array:
 
 def draw_separate(painter: QPainter, ends: Array, values: Array, reach: float, pair: Pair, theme: Theme) -> None:
     """A few edges, each as wide as it is strong. One that carries nothing is still there, in grey."""
-    _draw_lines(painter, ends, QPen(faded(theme.faint, min(0.5, 5 / max(len(ends), 1) ** 0.7)), 1))
+    painter.setPen(QPen(faded(theme.faint, min(0.5, 5 / max(len(ends), 1) ** 0.7)), 1))
+    draw_lines(painter, ends)
     widest = float(np.interp(len(ends), [6, 30, 150, 400], [5.5, 3.6, 2.0, 1.4]))
-    for strength, sign, chosen in _batches(values, reach):
-        alpha = float(np.interp(len(ends), [20, 200], [0.35, 0.08]))
-        colour = faded(pair.of(sign), alpha + (0.95 - alpha) * strength**0.8)
-        _draw_lines(painter, ends[chosen], QPen(colour, 0.8 + (widest - 0.8) * strength, c=Qt.PenCapStyle.FlatCap))
+    least = float(np.interp(len(ends), [20, 200], [0.35, 0.08]))
+
+    def pen(strength: float, sign: int) -> QPen:
+        colour = faded(pair.of(sign), least + (0.95 - least) * strength**0.8)
+        return QPen(colour, 0.8 + (widest - 0.8) * strength, c=Qt.PenCapStyle.FlatCap)
+
+    _draw_by_strength(painter, ends, values, reach, pen)
 
 
 def draw_fine(painter: QPainter, ends: Array, values: Array, reach: float, pair: Pair, least: float = 0.0) -> None:
     """Many edges, strongest first, as hairlines that are as bright as they are strong."""
-    if not len(values) or not reach:
+    if not (reach and values.any()):
         return
     # Where many edges are about as strong as the strongest, they would merge into a block, so all are toned down.
-    ink = float(np.mean(np.abs(values) / reach)) * len(values)
+    ink = float(np.abs(values).sum() / reach)
     tone = min(1.0, (170 / ink) ** 0.75) * max(1.0, painter.deviceTransform().m11()) ** 0.6
     bold = int(np.count_nonzero(np.abs(values[:_BOLD]) > 0.5 * reach))
-    for strength, sign, chosen in _batches(values[bold:], reach):
-        pen = QPen(faded(pair.of(sign), least + 0.95 * tone * strength**1.2), 0)  # width 0 is Qt's fast hairline
-        _draw_lines(painter, ends[bold:][chosen], pen)
-    for strength, sign, chosen in _batches(values[:bold], reach):
-        _draw_lines(painter, ends[:bold][chosen], QPen(faded(pair.of(sign), 0.95 * strength), 1 + 0.5 * strength))
+
+    def hairline(strength: float, sign: int) -> QPen:
+        return QPen(faded(pair.of(sign), least + 0.95 * tone * strength**1.2), 0)  # width 0 is Qt's fast path
+
+    def wider(strength: float, sign: int) -> QPen:
+        return QPen(faded(pair.of(sign), 0.95 * strength), 1 + 0.5 * strength)
+
+    _draw_by_strength(painter, ends[bold:], values[bold:], reach, hairline)
+    _draw_by_strength(painter, ends[:bold], values[:bold], reach, wider)
 
 
-def _batches(values: Array, reach: float) -> list[tuple[float, int, Array]]:
-    """(strength from 0 to 1, sign, indices), weakest first so that the strong lie on top. Zeros are left out."""
-    levels = (np.ceil(np.sqrt(np.abs(values) / (reach or 1)) * _LEVELS) * np.sign(values)).astype(int)
-    return [
-        (((abs(level) - 0.3) / _LEVELS) ** 2, level, np.flatnonzero(levels == level))
-        for level in sorted(set(levels.tolist()) - {0}, key=abs)
-    ]
+def _draw_by_strength(
+    painter: QPainter, ends: Array, values: Array, reach: float, pen: Callable[[float, int], QPen]
+) -> None:
+    """Draw in batches of one sign and strength (0 to 1), weakest first so that the strong lie on top."""
+    kinds = (2 * np.ceil(np.sqrt(np.abs(values) / (reach or 1)) * _LEVELS) + (values > 0)).astype(np.uint8)
+    ends, start = ends[np.argsort(kinds, kind="stable")], 0
+    for kind, count in enumerate(np.bincount(kinds).tolist()):
+        level, is_positive = divmod(kind, 2)
+        if count and level:
+            painter.setPen(pen(((level - 0.3) / _LEVELS) ** 2, 1 if is_positive else -1))
+            draw_lines(painter, ends[start : start + count])
+        start += count
 
 
-def _draw_lines(painter: QPainter, ends: Array, pen: QPen) -> None:
-    # pyqtgraph's array hands Qt the numbers as they lie in memory, without a QLineF for each.
-    lines = PrimitiveArray(QLineF, 4)
-    lines.resize(len(ends))
-    lines.ndarray()[:] = ends
-    painter.setPen(pen)
-    painter.drawLines(*lines.drawargs())
+def draw_lines(painter: QPainter, ends: Array) -> None:
+    """Draw rows of x₁, y₁, x₂, y₂. A QLineF is four doubles, so Qt can read them where they lie in memory."""
+    ends = np.ascontiguousarray(ends, np.float64)
+    if len(ends):
+        painter.drawLines(cast(QLineF, wrapInstance(ends.ctypes.data, QLineF)), len(ends))
 
 
 def _haze_pixels(haze: Array, pair: Pair) -> Array:

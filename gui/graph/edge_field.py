@@ -14,8 +14,8 @@ from backscope.model.network.trace import EdgeQuantity, Trace
 
 SEPARATE = 400
 """Up to this many edges are all drawn as lines of their own, and need no haze."""
-KEPT = 9000
-HAZE_ROWS, HAZE_COLUMNS = 128, 48
+KEPT = 5000
+HAZE_ROWS, HAZE_COLUMNS = 88, 28
 _EDGES_AT_ONCE = 100_000  # so that the passes over them stay in the processor's cache
 
 
@@ -106,7 +106,7 @@ def _cross(pairs: Array) -> Array:
     return np.fft.irfft((_shifts() @ spectra).T, _PADDED)[..., :HAZE_ROWS].transpose(0, 2, 1)
 
 
-_PADDED = HAZE_ROWS + 16  # keeps the blur from wrapping round
+_PADDED = HAZE_ROWS + 8  # keeps the blur from wrapping round
 
 
 @cache
@@ -116,7 +116,7 @@ def _shifts() -> Array:
     across = ((np.arange(HAZE_COLUMNS, dtype=np.float32) + 0.5) / HAZE_COLUMNS)[:, None]
     drop = np.arange(1 - HAZE_ROWS, HAZE_ROWS, dtype=np.float32)
     # The sinc spreads a steep line over all the rows that it passes within a column, so it does not come out dotted.
-    gain = np.sinc(frequency * drop / HAZE_COLUMNS) * np.exp(-14 * frequency**2)
+    gain = np.sinc(frequency * drop / HAZE_COLUMNS) * np.exp(-10 * frequency**2)
     angle = np.float32(-2 * np.pi) * frequency * across * drop
     shifts = np.empty(angle.shape, np.complex64)
     shifts.real, shifts.imag = gain * np.cos(angle), gain * np.sin(angle)

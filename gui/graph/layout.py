@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -53,7 +54,7 @@ class Column:
     def pitch(self) -> float:
         return self.height / self.count
 
-    @property
+    @cached_property
     def radius(self) -> float:
         return min(0.41 * self.pitch, max(0.3 * self.pitch, 17), self.most_radius)
 

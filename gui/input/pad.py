@@ -1,11 +1,10 @@
 """The pad. Qt turns a pen's and a finger's events into the mouse's, so all three draw alike."""
 
-from itertools import pairwise
-
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from backscope.gui.input.ink import Ink
 from backscope.gui.input.pictures import draw_input
 from backscope.gui.state.inputs import Drawing, Point
 from backscope.gui.state.state import AppState
@@ -14,14 +13,12 @@ from backscope.gui.theme.type import BODY, TINY
 from backscope.gui.widgets.controls import described
 from backscope.gui.widgets.text import write
 
-_PEN = 0.06
-"""The pen's width, as a share of the pad's."""
-
 
 class DrawPad(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state, self._is_drawing = state, False
+        self._ink = Ink()
         self.setObjectName("draw_pad")
         described(self, "Drawing pad", "Draw a digit, of any size and anywhere. A right click clears the pad.")
         self.setMinimumSize(120, 120)
@@ -66,25 +63,13 @@ class DrawPad(QWidget):
             painter.setBrush(QColor(theme.well))
             painter.drawRoundedRect(self.rect(), RADIUS - 2, RADIUS - 2)
             if isinstance(source, Drawing) and state.inputs.batch_sample is None:
-                self._draw_strokes(painter, source)
+                painter.drawImage(0, 0, self._ink.image(source, self, square, theme.text))
                 if not source.strokes and state.timeline.signature.reads_digits:
                     write(painter, middle.x(), middle.y(), "Draw a digit here", theme.faint, BODY)
             elif state.shown.signature.is_picture:
                 draw_input(painter, square.adjusted(8, 8, -8, -8), state.shown, theme)
                 if state.shown.signature.reads_digits:
                     write(painter, middle.x(), self.height() - 10, "Draw here to try your own", theme.muted, TINY)
-
-    def _draw_strokes(self, painter: QPainter, drawing: Drawing) -> None:
-        square = self.square
-        pen = QPen(QColor(self._state.theme.text), _PEN * square.width(), c=Qt.PenCapStyle.RoundCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        for stroke in drawing.strokes:
-            points = [square.topLeft() + QPointF(*point) * square.width() for point in stroke]
-            path = QPainterPath(points[0])
-            for point, following in pairwise(points):  # curves through the midpoints hide the mouse's corners
-                path.quadTo(point, (point + following) / 2)
-            path.lineTo(points[-1] + QPointF(0.01, 0))  # the nudge makes a single point a dot
-            painter.strokePath(path, pen)
 
     def _point(self, event: QMouseEvent) -> Point:
         """A pointer that slips off the pad draws along its edge."""

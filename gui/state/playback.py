@@ -120,12 +120,13 @@ class Playback(QObject):
             self.finished.emit()
 
     def _move(self, position: float) -> None:
-        self.position = float(min(max(position, 0), self.limit))
+        before, self.position = self.position, float(min(max(position, 0), self.limit))
         self._tell()
-        self.moved.emit()
+        if self.position != before:
+            self.moved.emit()
 
     def _tell(self) -> None:
-        now = (self.beat, self.position.is_integer(), self.is_playing, self.speed, self.awaited, self.limit)
+        now = (self.beat, self.position.is_integer(), self.is_playing, self.speed, self.awaited, self.limit, self.depth)
         if now != self._told:
             self._told = now
             self.changed.emit()

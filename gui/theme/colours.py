@@ -8,6 +8,8 @@ from PySide6.QtGui import QColor, QImage
 
 from backscope.model.arrays import Array
 
+_FASTEST = QImage.Format.Format_ARGB32_Premultiplied  # the one that Qt scales and blends without converting
+
 
 class Pair(NamedTuple):
     """The colours of a signed quantity. They stay apart under red-green blindness."""
@@ -127,7 +129,7 @@ def image_of(pixels: Array) -> QImage:
     """An image that owns a copy of 0xAARRGGBB `pixels`."""
     pixels = np.ascontiguousarray(pixels, np.uint32)
     height, width = pixels.shape
-    return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32).copy()
+    return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32).convertToFormat(_FASTEST)
 
 
 def signed_image(values: Array, pair: Pair, zero: str, reach: float | None = None) -> QImage:

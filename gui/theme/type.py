@@ -1,6 +1,6 @@
 """The shipped fonts, and the sizes that text comes in."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
@@ -9,6 +9,8 @@ from backscope.assets import ASSETS
 FAMILIES = ["Inter", "DejaVu Sans"]
 TINY, SMALL, BODY, TITLE, FIGURE, ANSWER = 10, 11, 13, 14, 22, 48
 """Pixel sizes."""
+CAP_HEIGHT = 0.727
+"""The height of Inter's capitals and figures, as a share of the size."""
 REGULAR, MEDIUM, BOLD = QFont.Weight.Normal, QFont.Weight.Medium, QFont.Weight.DemiBold
 
 
@@ -23,6 +25,7 @@ def font(size: int = BODY, weight: QFont.Weight = REGULAR) -> QFont:
     return QFont(_font(size, weight))
 
 
+@lru_cache(4096)
 def text_width(text: str, size: int = BODY, weight: QFont.Weight = REGULAR) -> float:
     return QFontMetricsF(_font(size, weight)).horizontalAdvance(text)
 

@@ -5,7 +5,7 @@ from typing import Literal
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from backscope.gui.theme.type import REGULAR, SMALL, font
+from backscope.gui.theme.type import CAP_HEIGHT, REGULAR, SMALL, font, text_width
 
 
 def write(
@@ -21,14 +21,12 @@ def write(
     room: float | None = None,
 ) -> float:
     """Write one line with its middle at height `y`, cut short to fit `room`. Returns its width."""
-    face = font(size, weight)
-    metrics = QFontMetricsF(face)
-    width = metrics.horizontalAdvance(text)
+    face, width = font(size, weight), text_width(text, size, weight)
     if room is not None and width > room:
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
-        width = metrics.horizontalAdvance(text)
+        text = QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, room)
+        width = text_width(text, size, weight)
     painter.setFont(face)
     painter.setPen(QColor(colour))
     left = x - {"left": 0, "centre": width / 2, "right": width}[align]
-    painter.drawText(QPointF(left, y + metrics.capHeight() / 2), text)
+    painter.drawText(QPointF(left, y + size * CAP_HEIGHT / 2), text)
     return width
