@@ -14,6 +14,7 @@ from backscope.model.commands.console import add_json_option, progress_bar, say,
 from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.data.loading import load_data
 from backscope.model.errors import BackscopeError
+from backscope.model.exchange.matching import data_for_run
 from backscope.model.files.manifest import View
 from backscope.model.files.run_file import load_run, save_run
 from backscope.model.numbers import figures, percent
@@ -30,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", metavar="NAME", help=f"start from a preset: {', '.join(PRESETS)}")
     parser.add_argument("--data", help="mnist (the default), digits8, a toy set's name, or a path")
     parser.add_argument("--target", metavar="COLUMN", help="the column of a table to predict")
+    parser.add_argument("--task", choices=("classify", "regress"), help="if the target's look would mislead")
     parser.add_argument("--resume", metavar="FILE", type=Path, help="train a saved run for --epochs more")
     parser.add_argument("--out", metavar="FILE", type=Path, help="save the run as a .backscope file")
     add_json_option(parser)
@@ -71,7 +73,7 @@ def execute(arguments: argparse.Namespace) -> int:
 
 
 def _begin(arguments: argparse.Namespace, changes: dict[str, Any]) -> tuple[Run, Branch, View]:
-    source = DataSource(arguments.data or "mnist", arguments.target)
+    source = DataSource(arguments.data or "mnist", arguments.target, arguments.task)
     if arguments.preset:
         run = preset_named(arguments.preset).begin(_load(source) if arguments.data else None, **changes)
     else:
@@ -85,12 +87,12 @@ def _resume(arguments: argparse.Namespace, changes: dict[str, Any]) -> tuple[Run
         raise BackscopeError("--preset starts a new run, so it cannot go with --resume")
     run, view = load_run(arguments.resume)
     if arguments.data:
-        run.attach(_load(DataSource(arguments.data, arguments.target or (run.source.target if run.source else None))))
+        run.attach(_load(DataSource(arguments.data, arguments.target), run))
     elif run.data is None:
         if run.source is None or not Path(run.source.name).exists():
             missing = f"its data is no longer at {run.source.name}" if run.source else "it has no data"
             raise BackscopeError(f"{arguments.resume}: {missing}; give it with --data")
-        run.attach(_load(run.source))
+        run.attach(_load(run.source, run))
     branch = run.branches[-1 if view.branch is None else view.branch]
     before = branch.tip.plan.settings
     after = before.changed(**{name: value for name, value in changes.items() if name != "epochs"})
@@ -99,9 +101,9 @@ def _resume(arguments: argparse.Namespace, changes: dict[str, Any]) -> tuple[Run
     return run, branch, msgspec.structs.replace(view, step=None)
 
 
-def _load(source: DataSource) -> Dataset:
+def _load(source: DataSource, run: Run | None = None) -> Dataset:
     with progress_bar("Reading") as report:
-        return load_data(source, report)
+        return data_for_run(run, source, report) if run else load_data(source, report)
 
 
 def _train(run: Run, branch: Branch, epochs: int, arguments: argparse.Namespace, interrupted: Event) -> None:

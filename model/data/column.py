@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from backscope.model.arrays import Array
-from backscope.model.data.cells import key, number_name
+from backscope.model.data.cells import key, number_name, tidy
 
 _ID_NAME = re.compile(r"(?i:(.*[\s_.-])?id|index|idx|no\.?|nr\.?|#|row(names|number)?|unnamed: 0)|.*[a-z]I[dD]")
 
@@ -76,9 +77,9 @@ def natural_order(name: str) -> tuple[list[str], str]:
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())], name
 
 
-def listed(names: "list[str] | tuple[str, ...]", most: int = 8) -> str:
+def listed(names: Sequence[str], most: int = 8) -> str:
     """The first few names, for a message."""
-    shown = ", ".join(name if len(name) <= 40 else f"{name[:39]}…" for name in names[:most])
+    shown = ", ".join(name if len(name) <= 40 else f"{name[:39]}…" for name in map(tidy, names[:most]))
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 

@@ -99,12 +99,3 @@ def _standardised(signature: Signature, train: Split, is_number: list[bool]) -> 
     return msgspec.structs.replace(
         signature, scaling=Scaling("standard", tuple(shift.tolist()), tuple(factor.tolist()))
     )
-
-
-def untrained_part(data: Dataset, *, trained_on_it: bool) -> Split:
-    """The samples to measure a model on: all of a file that is new to it and has no test split of its own."""
-    train, test = data.train, data.test
-    if trained_on_it or not data.held_out or train is test:
-        return test
-    assert train.targets is not None and test.targets is not None
-    return Split(np.concatenate([train.inputs, test.inputs]), np.concatenate([train.targets, test.targets]))

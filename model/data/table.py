@@ -177,8 +177,14 @@ def _joined(blocks: list[_Block], layout: Layout, notes: list[str]) -> Table:
         [block.numbers.T for block in blocks], axis=1, out=np.empty((layout.width, len(lines)), kind)
     )
     wordy = {at for block in blocks for at in block.words}
-    columns = []
-    for at, given in enumerate(_names(layout)):
+    names, columns = _names(layout), []
+    if layout.header and len(layout.header.cells) < layout.width and not np.isnan(numbers[-1]).all():
+        # R writes no name above its first column, of row names. Otherwise nobody can tell which name is lacking.
+        if 0 not in wordy and not Column("", numbers[0], named=False).is_identifier:
+            raise _header_mismatch(layout.header, layout.width)
+        names = ["", *names[:-1]]
+        notes.append("The header is one name short, so the first column was taken for row names.")
+    for at, given in enumerate(names):
         name, values = given or f"column {at + 1}", numbers[at]
         if at in wordy:
             words = np.concatenate([block.words.get(at, np.full(len(block.lines), "", object)) for block in blocks])
@@ -196,9 +202,7 @@ def _names(layout: Layout) -> list[str]:
         return [""] * layout.width
     names = [tidy(cell) for cell in layout.header.cells]
     if any(names[layout.width :]):
-        raise BackscopeError(
-            f"the header on line {layout.header.line} has {len(names)} names, but the rows have {layout.width} cells"
-        )
+        raise _header_mismatch(layout.header, layout.width)
     names = names[: layout.width]
     seen: Counter[str] = Counter()
     for at, name in enumerate(names):
@@ -206,6 +210,10 @@ def _names(layout: Layout) -> list[str]:
         if name and seen[name_key(name)] > 1:
             names[at] = f"{name} ({seen[name_key(name)]})"
     return names + [""] * (layout.width - len(names))
+
+
+def _header_mismatch(header: Record, width: int) -> BackscopeError:
+    return BackscopeError(f"the header on line {header.line} has {len(header.cells)} names for {width} columns")
 
 
 def _numbers_or_words(name: str, numbers: Array, words: Array, lines: Array) -> Array:

@@ -21,7 +21,9 @@ def default_target(table: Table, like: Signature | None = None) -> Column:
     """The column that a model predicts, or one with a telling name, or one of classes at either end, or the last."""
     columns = [column for column in table.columns if not column.missing.all()] or table.columns
     if like and like.input_names and table.has_header:
-        columns = [column for column in columns if not feeds(column, like)] or columns
+        columns = [column for column in columns if not feeds(column, like)]
+        if not columns:
+            raise BackscopeError("it has only the network's inputs, and no column of targets")
     by_name = {name_key(column.name): column for column in columns}
     wanted = [name_key(name) for name in like.output_names] if like and like.task == "regress" else []
     if like and like.task == "classify" and len(columns) < 64:
@@ -36,7 +38,7 @@ def default_target(table: Table, like: Signature | None = None) -> Column:
     while len(columns) > 1 and _is_unfit(columns[-1]):
         columns = columns[:-1]
     first, last = columns[len(columns) > 2 and columns[0].is_identifier], columns[-1]
-    if picture_shape(len(columns) - 1, like):
+    if picture_shape(len(columns) - 1 - (first is not columns[0]), like):
         return max(last, first, key=_label_likeness)
     # A first column of classes is the target only where it is the only such column, as in UCI's wine and letters.
     if not looks_like_classes(last) and looks_like_classes(first) and not first.named:
