@@ -9,6 +9,7 @@ from backscope.gui.graph.edge_field import SEPARATE
 from backscope.gui.graph.edge_labels import label_places
 from backscope.gui.graph.layout import MIN_CIRCLE
 from backscope.gui.graph.margins import heading_rect
+from backscope.gui.graph.neuron_maps import map_side
 from backscope.gui.graph.scene import Scene
 from backscope.gui.state.script import Beat
 from backscope.gui.state.selection import Edge, Neuron, Part, WholeLayer
@@ -91,6 +92,8 @@ def _ring(painter: QPainter, scene: Scene, layer: int, index: int) -> None:
     else:
         across, down = column.half_width + 2.5, max(column.radius, 1) + 2.5
     corner = across if not column.picture and column.radius >= MIN_CIRCLE else 2
+    if side := map_side(scene, layer):
+        across, down, corner = side / 2 + 2.5, side / 2 + 2.5, 4
     painter.drawRoundedRect(QRectF(centre.x() - across, centre.y() - down, 2 * across, 2 * down), corner, corner)
 
 

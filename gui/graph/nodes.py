@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from backscope.gui.graph.layout import LEFT, MIN_CIRCLE, Column
 from backscope.gui.graph.names import input_name, output_class
+from backscope.gui.graph.neuron_maps import draw_as_maps, draw_maps_above, map_side
 from backscope.gui.graph.scene import Scene
 from backscope.gui.state.script import Beat, Move
 from backscope.gui.theme.colours import faded, image_of, reach_of, signed_colours
@@ -49,6 +50,11 @@ def draw_nodes(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> None:
         _draw_pixels(painter, place, signed_colours(strongest[:, None], reach, pair, theme.node))
     else:
         fills = signed_colours(levels[seen.start : seen.stop], reach, pair, theme.node).tolist()
+        if map_side(scene, layer):
+            draw_as_maps(painter, scene, beat, layer, seen, fills)
+            _cross_out(painter, scene, layer, seen)
+            return
+        draw_maps_above(painter, scene, beat, layer, seen)
         if column.radius < 2 * MIN_CIRCLE:  # small neurons would drown in the edges that meet at them
             painter.fillRect(column.rect.adjusted(-1.5, 0, 1.5, 0).intersected(stage), faded(theme.background, 0.85))
         _draw_shapes(painter, column, seen, fills)

@@ -34,6 +34,8 @@ class Pass:
     """There is no input. The trace is then of zeros, and only its weights are to be shown."""
     is_real_step: bool = False
     """Whether its update is the very one that the run makes next, and not a demonstration."""
+    data: Dataset | None = None
+    """The run's data, whose range the maps of a network with two inputs cover."""
 
     @property
     def signature(self) -> Signature:
@@ -84,6 +86,9 @@ class PassRequest:
     """α, if the update is to be plain gradient descent and not the run's optimizer."""
 
     def work_out(self) -> Pass:
+        return replace(self._of_source(), data=self.data)
+
+    def _of_source(self) -> Pass:
         if self.batch_sample is not None and self.data is not None:
             return self._of_batch(self.data, self.batch_sample)
         signature = self.model.signature
