@@ -8,7 +8,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from backscope.assets import READER
+from backscope.gui.state.building import Building
 from backscope.gui.state.collector import Collector
+from backscope.gui.state.comparing import Comparing
 from backscope.gui.state.document import Document
 from backscope.gui.state.files import Files
 from backscope.gui.state.handwriting import Handwriting
@@ -31,6 +33,7 @@ from backscope.model.data.builtin import mnist
 from backscope.model.files.manifest import View
 from backscope.model.files.run_file import load_run
 from backscope.model.limits import HISTORY_BYTES
+from backscope.model.network.network import Architecture
 from backscope.model.presets.preset import Preset
 from backscope.model.training.metrics import Metric, Score, score
 from backscope.model.training.run import Run
@@ -77,9 +80,12 @@ class AppState(QObject):
         self.side = Side(self, self.selection)
         self.inspecting, self.homework, self.handwriting = Inspecting(self), Homework(self), Handwriting(self)
         self.lab, self.files = Lab(self), Files(self)
+        self.building, self.comparing = Building(self), Comparing(self)
         self._connect()
 
     def _connect(self) -> None:
+        self.building.changed.connect(self.changed)
+        self.comparing.changed.connect(self.changed)
         self.jobs.refused.connect(self.notices.refuse)
         self.inputs.changed.connect(self._retrace)
         self.timeline.moved.connect(self._retrace)
@@ -97,7 +103,15 @@ class AppState(QObject):
 
     @property
     def is_large(self) -> bool:
-        return self.timeline.model.network.weight_count > QUICK_WEIGHTS
+        return not self.is_quick(self.timeline.plan.architecture)
+
+    def is_quick(self, architecture: Architecture) -> bool:
+        return architecture.weight_count <= QUICK_WEIGHTS
+
+    @property
+    def unused_title(self) -> str:
+        taken = {document.run.title for document in self.documents if document.revision or document.path}
+        return next(name for number in range(1, len(taken) + 2) if (name := f"Run {number}") not in taken)
 
     @property
     def metric(self) -> Metric | None:
@@ -173,9 +187,7 @@ class AppState(QObject):
         data = timeline.data if timeline.data and timeline.has_targets else mnist()
         own = data is timeline.data and not self.document.is_reader
         settings = settings or (timeline.settings if own else settings_for(data))
-        taken = {document.run.title for document in self.documents if document.revision or document.path}
-        title = next(name for number in range(1, len(taken) + 2) if (name := f"Run {number}") not in taken)
-        run = Run.begin(data, settings, title)
+        run = Run.begin(data, settings, self.unused_title)
         run.notation = timeline.run.notation
         self.show_run(run)
         self.training.warm_up()

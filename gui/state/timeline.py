@@ -1,12 +1,14 @@
 """Where in which run the window is, and the changes that start new segments there."""
 
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
 from backscope.gui.state.document import Change, Document
 from backscope.gui.state.jobs import Jobs
 from backscope.model.data.dataset import Dataset
+from backscope.model.errors import BackscopeError
 from backscope.model.network.model import Signature
 from backscope.model.network.network import Network
 from backscope.model.training.learner import Checkpoint
@@ -27,6 +29,8 @@ class Timeline(QObject):
     """The user is about to move or change the run, so training must let go of it."""
     arrived = Signal()
     """A seek has reached its exact step."""
+    forked = Signal(object)
+    """A change has made a new branch, and left this one."""
 
     def __init__(self, parent: QObject, jobs: Jobs, document: Document) -> None:
         super().__init__(parent)
@@ -120,16 +124,52 @@ class Timeline(QObject):
         self.history_changed.emit()
         self.moved.emit()
 
-    def change(self, note: str = "", *, network: Network | None = None, settings: Settings | None = None) -> None:
+    def change(
+        self, note: str = "", *, network: Network | None = None, settings: Settings | None = None, fork: bool = False
+    ) -> None:
         """Go on from the step on show with other weights or settings. Before the end, that makes a new branch."""
         self.interrupting.emit()
         self._jobs.cancel("seek")
-        branch = self.run.change(self.branch, self.checkpoint, note, network=network, settings=settings)
+        branch = self.run.change(self.branch, self.checkpoint, note, network=network, settings=settings, fork=fork)
         self.document.changes.append(Change(branch.tip, branch, self.branch, time.monotonic_ns()))
         self.document.revision += 1
-        self.branch = branch
+        left, self.branch = self.branch, branch
+        self._stand_at(branch.tip.checkpoints[0])
+        self.goal = self.step
+        if branch is not left:
+            self.forked.emit(left)
         self.history_changed.emit()
-        self._arrive(branch.tip.checkpoints[0])
+        self._arrive(self.checkpoint)
+
+    def branch_here(self) -> None:
+        self.change(f"branched from {self.branch.name}", fork=True)
+
+    def rename_branch(self, name: str) -> None:
+        name = " ".join(name.split())
+        if not name or any(other.name == name for other in self.run.branches if other is not self.branch):
+            raise BackscopeError(f"another branch is called {name}" if name else "a branch needs a name")
+        self.branch.name = name
+        self.document.revision += 1
+        self.history_changed.emit()
+
+    def remove_branch(self) -> Callable[[], None]:
+        """Remove the branch on show, which must not be the only one. Returns what brings it back."""
+        document, branch, branches = self.document, self.branch, self.run.branches
+        place = branches.index(branch)
+        other = branches[place - 1 if place else 1]
+        self.seek(other.end, branch=other)
+        branches.remove(branch)
+        document.changes = [change for change in document.changes if branch not in (change.branch, change.made_from)]
+        document.revision += 1
+        self.history_changed.emit()
+
+        def restore() -> None:
+            branches.insert(place, branch)
+            document.revision += 1
+            if document is self.document:
+                self.seek(branch.end, branch=branch)
+
+        return restore
 
     @property
     def last_change(self) -> Change | None:

@@ -1,6 +1,6 @@
 """A run: a tree of segments, addressed by (branch, step)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -9,10 +9,9 @@ import msgspec
 from backscope.model.arrays import Report, frozen, unreported
 from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.errors import BackscopeError
-from backscope.model.limits import HISTORY_BYTES
+from backscope.model.limits import HISTORY_BYTES, MAX_BRANCHES, require_at_most
 from backscope.model.network.model import Model
 from backscope.model.network.network import Network
-from backscope.model.numbers import figures
 from backscope.model.training.initial_weights import random_network
 from backscope.model.training.learner import Checkpoint, Learner
 from backscope.model.training.metrics import Metric
@@ -70,6 +69,15 @@ class Branch:
         return [kept.step for segment, last in self.stretches for kept in segment.checkpoints if kept.step <= last]
 
     @property
+    def changes(self) -> dict[int, list[str]]:
+        """What was changed, in order, at each step where something was. Setting up before any training is left out."""
+        changes: dict[int, list[str]] = {}
+        for segment, _ in self.stretches[1:]:
+            if segment.start or changes or (segment.parent and segment.parent.end):
+                changes.setdefault(segment.start, []).append(segment.note)
+        return changes
+
+    @property
     def metrics(self) -> list[Metric]:
         """Where a change alters the figures, its step is there twice: before it and after."""
         return [metric for segment, last in self.stretches for metric in segment.metrics if metric.step <= last + 1]
@@ -109,6 +117,13 @@ class Run:
     def segments(self) -> list[Segment]:
         """Every segment once, parents before their children."""
         return list(dict.fromkeys(segment for branch in self.branches for segment, _ in branch.stretches))
+
+    @property
+    def has_history(self) -> bool:
+        """Whether any weights in it were trained or edited."""
+        segments = self.segments
+        first = segments[0].checkpoints[0].parameters
+        return any(segment.end or segment.checkpoints[0].parameters is not first for segment in segments)
 
     @property
     def model(self) -> Model:
@@ -186,10 +201,11 @@ class Run:
         *,
         network: Network | None = None,
         settings: Settings | None = None,
+        fork: bool = False,
     ) -> Branch:
         """Start a segment at `at`, with other weights or settings. Returns the branch that it is on.
 
-        That is `branch` itself at its end. Earlier, it is a new branch, and what came after stays on the old one.
+        That is `branch` itself at its end. Earlier, or with `fork`, it is a new branch, and the old one stays whole.
         """
         parent = branch.segment_at(at.step)
         before = parent.plan.settings
@@ -204,10 +220,13 @@ class Run:
             at = replace(at, moments=(), updates=0)
         note = note or ", ".join(describe_changes(before, settings))
         segment = Segment(parent.plan.continued(at.step, architecture, settings), [at], parent, note)
-        if at.step == branch.end:
+        if at.step == branch.end and not fork:
             branch.tip = segment
         else:
-            branch = Branch(f"Branch {len(self.branches) + 1}", segment)
+            require_at_most(len(self.branches) + 1, MAX_BRANCHES, "branches")
+            taken = {other.name for other in self.branches}
+            names = (f"Branch {number}" for number in range(len(taken) + 1, 2 * len(taken) + 2))
+            branch = Branch(next(name for name in names if name not in taken), segment)
             self.branches.append(branch)
         self.thin(self.history_bytes)
         return branch
@@ -249,13 +268,15 @@ def model_at(plan: Plan, checkpoint: Checkpoint) -> Model:
     return Model(Network(plan.architecture, checkpoint.parameters), plan.signature)
 
 
-def describe_changes(before: Settings, after: Settings) -> Iterator[str]:
-    """For example "learning rate 0.1 → 0.01"."""
+def describe_changes(before: Settings, after: Settings, names: Iterable[str] | None = None) -> Iterator[str]:
+    """For example "learning rate 0.1 → 0.01", for each of `names`, or for all that differ."""
 
     def shown(value: object) -> str:
         if isinstance(value, tuple):
-            return " ".join(map(shown, value))
-        return figures(value) if isinstance(value, float) else str(value)
+            return " ".join(map(shown, value)) or "none"
+        if value is None or isinstance(value, bool):
+            return {None: "default", True: "on", False: "off"}[value]
+        return f"{value:g}" if isinstance(value, float) else str(value)
 
-    for name in before.differences(after):
+    for name in before.differences(after) if names is None else names:
         yield f"{ABOUT[name].title.lower()} {shown(getattr(before, name))} → {shown(getattr(after, name))}"
