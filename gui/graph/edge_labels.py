@@ -18,7 +18,7 @@ from backscope.model.network.trace import EdgeQuantity
 from backscope.model.numbers import figures
 
 _MOST = 64
-_STYLES = ((TITLE - 1, 2), (TINY + 1, 2), (TINY, 2), (TINY, 1))
+_STYLES = ((TITLE - 1, 2), (TINY + 1, 2), (TINY, 2), (TINY, 1), (TINY - 1, 1))
 """(type size, lines), tried in turn until the labels fit."""
 
 
@@ -42,13 +42,13 @@ def draw_edge_labels(painter: QPainter, scene: Scene, beat: Beat, layer: int) ->
         if carried is not None:
             is_new = quantity is EdgeQuantity.CHANGE
             value = trace.update.network.layer(layer).weights[edge] if is_new else carried[edge]
-            text = ("→" if is_new else "") + ("?" if scene.values_hidden else figures(value))
+            text = ("→" if is_new and lines == 2 else "") + ("?" if scene.values_hidden else figures(value))
             colour = (
                 scene.pair(quantity).of(carried[edge]) if carried[edge] and not scene.values_hidden else theme.muted
             )
             rows = [*rows, (text, colour)][-lines:]
         x, y = centres[edge]
-        width, height = max(text_width(text, size, MEDIUM) for text, _ in rows) + 8, (size + 2) * len(rows) + 3
+        width, height = max(text_width(text, size, MEDIUM) for text, _ in rows) + 4 * lines, (size + 2) * len(rows) + 3
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(theme.panel, 0.94))
         painter.drawRoundedRect(QRectF(x - width / 2, y - height / 2, width, height), 4, 4)
@@ -59,7 +59,7 @@ def draw_edge_labels(painter: QPainter, scene: Scene, beat: Beat, layer: int) ->
 @lru_cache(64)
 def _places(before: Column, after: Column) -> tuple[int, int, Array] | None:
     for size, lines in _STYLES:
-        centres = _place(before, after, text_width("→−0.0000", size, MEDIUM) + 8, (size + 2) * lines + 4)
+        centres = _place(before, after, text_width("→−0.0000"[2 - lines :], size, MEDIUM) + 4 * lines, (size + 2) * lines + 4)
         if centres is not None:
             return size, lines, centres
     return None
