@@ -18,7 +18,8 @@ from backscope.model.training.run import Branch
 
 def comparable_metrics(branch: Branch, step: int) -> list[Metric]:
     """The branch's figures up to `step`, since it last changed its loss."""
-    loss, metrics = branch.segment_at(step).plan.settings.loss, []
+    loss = branch.segment_at(step).plan.settings.loss
+    metrics: list[Metric] = []
     for segment, last in branch.stretches:
         if segment.start <= step:
             own = [metric for metric in segment.metrics if metric.step <= min(step, last + 1)]
@@ -58,6 +59,9 @@ class Examination:
 
     @cached_property
     def loss(self) -> float:
+        """As on the chart, where this step is on it."""
+        if self.metrics and self.metrics[-1].step == self.step:
+            return self.metrics[-1].train_loss
         z, a = self.seen.passed.z[-1].astype(float), self.seen.passed.a[-1].astype(float)
         return float(LOSSES[self.plan.settings.loss].value(z, a, self.wanted).mean())
 

@@ -112,8 +112,8 @@ def _dead(facts: Examination) -> Hint | None:
     return Hint(
         "dead-relus",
         "Neurons have died",
-        f"{dead.sum()} of the {len(dead)} neurons in layer {number} give 0 for all {len(facts.seen.samples):,} training "
-        "samples tried. Their slope is 0 too, so no gradient reaches their weights to bring them back. "
+        f"{dead.sum()} of the {len(dead)} neurons in layer {number} give 0 for all {len(facts.seen.samples):,} "
+        "training samples tried. Their slope is 0 too, so no gradient reaches their weights to bring them back. "
         + ("Too large a step usually does this: lower the rate, or use" if facts.step else "Try another seed, or")
         + " leaky ReLU.",
         number,
@@ -175,7 +175,8 @@ def _overfitting(facts: Examination) -> Hint | None:
         "The network is overfitting",
         f"Since epoch {figures(best.epoch)} the test loss has risen from {figures(best.test_loss)} to "
         f"{figures(now.test_loss)}, while the training loss fell to {figures(now.train_loss)}: it is learning its "
-        f"{facts.plan.train_count:,} training samples by heart.{right} Stop earlier, add L2 or dropout, or use more samples.",
+        f"{facts.plan.train_count:,} training samples by heart.{right} "
+        "Stop earlier, add L2 or dropout, or use more samples.",
         remedy={"train_size": None}
         if facts.plan.train_count < len(facts.data.train)
         else {"l2": max(0.003, 3 * facts.plan.settings.l2)},

@@ -1,15 +1,19 @@
-"""A flat map of samples as one layer sees them. It is a linear projection, so a new input has its place at once."""
+"""A flat map of samples as one layer sees them, in which a new input has its place at once."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
+from backscope.model.analysis.neighbours import neighbour_layout
 from backscope.model.analysis.probe import Probe, pass_forward
 from backscope.model.arrays import Array
 from backscope.model.network.model import Model
 
+Method = Literal["t-SNE", "PCA"]
 _SEARCHED, _ROUNDS = 12, 6
-_RIDGE = 0.05
+_PLACED_AMONG = 5
+_FEWEST_FOR_NEIGHBOURS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,47 +23,70 @@ class SampleMap:
     samples: Array
     """Their numbers in the split."""
     targets: Array | None
+    values: Array
+    """Their activations at the layer."""
     points: Array
-    """A row (x, y) for each sample. Their root mean square distance from the origin is 1, unless all coincide."""
-    shown: float
-    """The share of the layer's variance that lies in the map's plane."""
-    centre: Array
-    axes: Array
-    """point = (a − centre) @ axes"""
+    """A row (x, y) for each. Their root mean square distance from the origin is 1, unless all coincide."""
+    spread: float
+    """That distance as the method left it."""
+    axes: Array | None = None
+    """For PCA: point = (a − mean a) @ axes."""
+    shown: float | None = None
+    """For PCA, the share of the layer's variance that lies in the map's plane."""
+
+    @property
+    def method(self) -> Method:
+        return "t-SNE" if self.axes is None else "PCA"
 
     def place(self, raw: Array) -> Array:
-        """The points of other inputs, such as the user's drawing."""
-        return (_finite(pass_forward(self.model, raw).a[self.layer]) - self.centre) @ self.axes
+        """The point of one other input, such as the user's drawing. Under t-SNE it is amid its nearest samples."""
+        a = _finite(pass_forward(self.model, raw).a[self.layer][0])
+        if self.axes is not None:
+            return (a - self.values.mean(axis=0)) @ self.axes
+        distances = ((self.values - a) ** 2).sum(axis=1)
+        nearest = distances.argsort()[:_PLACED_AMONG]
+        weights = ((distances[nearest[0]] + 1e-300) / (distances[nearest] + 1e-300)) ** 2
+        return np.average(self.points[nearest], axis=0, weights=weights)
 
     def nearest(self, x: float, y: float) -> int:
         """The number in the split of the sample nearest to a click."""
         return int(self.samples[((self.points - (x, y)) ** 2).sum(axis=1).argmin()])
 
 
-def sample_map(seen: Probe, layer: int, previous: SampleMap | None = None, teacher: Probe | None = None) -> SampleMap:
-    """The map of a probe's samples at `layer`, where 0 is the input.
+def sample_map(seen: Probe, layer: int, previous: SampleMap | None = None, method: Method = "t-SNE") -> SampleMap:
+    """The map of a probe's samples at `layer`, where 0 is the input. Targets only decide which way up it lies.
 
-    Its plane is that of the two principal components, turned and mirrored to lie as `previous` does, or else with the
-    classes in order round the origin. With `teacher`, the same model's probe of training samples, it is instead the
-    plane that best sends those to their classes' places on a circle: that keeps many classes apart, and never turns.
+    t-SNE shows which samples are near each other, though not how far apart groups are; PCA is a true projection, and
+    is also used when the samples are too few or all alike. Give the map on the screen as `previous`: the new one
+    then lies the same way, and t-SNE starts from it, which is quicker too.
     """
     values = _finite(seen.passed.a[layer])
-    centre = values.mean(axis=0)
-    size = float(np.abs(values - centre).max()) or 1.0
-    unit = (values - centre) / size
-    if teacher:
-        lessons = _finite(teacher.passed.a[layer])
-        axes = _ridge((lessons - lessons.mean(axis=0)) / size, _anchors(teacher))
-    else:
+    unit = values - values.mean(axis=0)
+    size = float(np.abs(unit).max()) or 1.0
+    unit /= size
+    if previous and not (np.array_equal(previous.samples, seen.samples) and previous.points.any()):
+        previous = None
+    guide = previous.points if previous else _anchors(seen)
+    facts = (seen.model, layer, seen.samples, seen.targets, values)
+    if method == "PCA" or len(unit) < _FEWEST_FOR_NEIGHBOURS or not np.ptp(unit, axis=0).any():
         axes = _principal_axes(unit)
-        comparable = previous is not None and np.array_equal(previous.samples, seen.samples) and previous.points.any()
-        u, _, vt = np.linalg.svd((unit @ axes).T @ (previous.points if previous and comparable else _anchors(seen)))
-        axes = axes @ u @ vt  # the orthogonal Procrustes solution
-    plane, strengths, _ = np.linalg.svd(axes, full_matrices=False)
-    total = float((unit**2).sum())
-    shown = float(((unit @ plane[:, strengths > 1e-9 * strengths[0]]) ** 2).sum()) / total if total else 0.0
-    axes = axes / (float(np.sqrt(((unit @ axes) ** 2).sum(axis=1).mean())) or 1.0)
-    return SampleMap(seen.model, layer, seen.samples, seen.targets, unit @ axes, min(shown, 1), centre, axes / size)
+        points, turn, spread = _aligned(unit @ axes, guide)
+        shown = float(((unit @ axes) ** 2).sum() / ((unit**2).sum() or 1))
+        return SampleMap(*facts, points, spread, axes @ turn / (spread * size), min(shown, 1))
+    if previous and previous.method == method and previous.layer == layer:
+        layout = neighbour_layout(unit, previous.points * previous.spread, warm=True)
+    else:
+        start = previous.points if previous else _aligned(unit @ _principal_axes(unit), guide)[0]
+        layout = neighbour_layout(unit, start * 0.01, warm=False)
+    points, _, spread = _aligned(layout, guide)
+    return SampleMap(*facts, points, spread)
+
+
+def _aligned(points: Array, guide: Array) -> tuple[Array, Array, float]:
+    """The points turned and mirrored to lie most like `guide` and scaled to size 1, with that turn and their size."""
+    u, _, vt = np.linalg.svd(points.T @ guide)  # the orthogonal Procrustes problem
+    spread = float(np.sqrt((points**2).sum(axis=1).mean())) or 1.0
+    return points @ u @ vt / spread, u @ vt, spread
 
 
 def _finite(values: Array) -> Array:
@@ -76,13 +103,6 @@ def _principal_axes(rows: Array) -> Array:
         basis = np.linalg.qr(rows.T @ (rows @ basis)).Q
     reduced = rows @ basis
     return basis @ np.linalg.eigh(reduced.T @ reduced).eigenvectors[:, [-1, -2]]
-
-
-def _ridge(rows: Array, wanted: Array) -> Array:
-    is_tall = rows.shape[1] <= len(rows)
-    gram = rows.T @ rows if is_tall else rows @ rows.T
-    gram[np.diag_indices_from(gram)] += _RIDGE * np.trace(gram) / len(gram) + 1e-30
-    return np.linalg.solve(gram, rows.T @ wanted) if is_tall else rows.T @ np.linalg.solve(gram, wanted)
 
 
 def _anchors(seen: Probe) -> Array:

@@ -1,9 +1,9 @@
 """Reading a CSV or TSV file into columns of numbers and words."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,12 +93,17 @@ def _blocks(
     lines: list[str], separator: str, marks: str, layout: Layout, notes: list[str], report: Report
 ) -> Iterator[_Block]:
     at, remarks = layout.start, []
+    irregular: set[int] = set()  # the columns in which words or gaps have been met
     while at < len(lines):
         report(at / len(lines))
         end = min(len(lines), at + max(1, _CELLS_AT_ONCE // layout.width))
-        numbers = None if "," in marks else _plain_numbers(lines[at:end], separator, layout.width)
-        if numbers is not None:
-            yield _Block(_compact(numbers), {}, np.arange(at, end) + 1)
+        # The last row may be a total, which only reading row by row would notice.
+        if (
+            "," not in marks
+            and not (irregular and end == len(lines))
+            and (block := _quick_block(lines[at:end], at, separator, marks, layout.width, irregular))
+        ):
+            yield block
             at = end
             continue
         rows, reached = [], len(lines)
@@ -112,20 +117,52 @@ def _blocks(
                 break
         at = reached
         if rows:
-            yield _mixed_block(rows, marks)
+            block = _mixed_block(rows, marks)
+            irregular.update(block.words, np.flatnonzero(np.isnan(block.numbers).any(axis=0)).tolist())
+            yield block
     if remarks:
         notes.append(f"Skipped remarks, totals or repeated headers, on line {listed(remarks)}.")
 
 
-def _plain_numbers(lines: list[str], separator: str, width: int) -> Array | None:
-    """The quick way, for lines that hold only plain numbers. It gives what reading cell by cell would."""
-    if not lines[0].strip():
+def _quick_block(
+    lines: list[str], before: int, separator: str, marks: str, width: int, irregular: set[int]
+) -> _Block | None:
+    """The quick way, if all but the `irregular` columns are plain numbers. It gives what reading by rows would."""
+    if not lines[0].strip() or len(irregular | {0}) == width:
         return None
+    place: defaultdict[str, int] = defaultdict(count().__next__)
+    converters = dict.fromkeys(irregular, place.__getitem__)
     try:
-        numbers = np.loadtxt(lines, delimiter=separator.strip(" ") or None, comments=None, quotechar='"', ndmin=2)
+        numbers = np.loadtxt(
+            lines, delimiter=separator.strip(" ") or None, comments=None, quotechar='"', ndmin=2, converters=converters
+        )
+        values, words = _read_cells(place, marks)
     except ValueError:
         return None
-    return numbers if numbers.shape == (len(lines), width) and np.abs(numbers).max() <= LARGEST else None
+    if numbers.shape != (len(lines), width) or not np.abs(numbers).max() <= LARGEST:
+        return None
+    if lines[-1].count('"') % 2 or any('"' in cell for cell in place):
+        return None
+    wordy = {}
+    for at in irregular:
+        places = numbers[:, at].astype(np.intp)
+        numbers[:, at] = values[places]
+        if (words != "")[places].any():
+            wordy[at] = words[places]
+    return _Block(_compact(numbers), wordy, np.arange(len(lines)) + before + 1)
+
+
+def _read_cells(cells: Collection[str], marks: str, rows: Sequence[Record] = ()) -> tuple[Array, Array]:
+    """Each cell's number (0 for a word) and its word ("" for a number). An error names its line among `rows`."""
+    numbers, words = np.zeros(len(cells)), np.full(len(cells), "", object)
+    for at, cell in enumerate(cells):
+        try:
+            value = read_cell(cell, marks)
+        except BackscopeError as error:
+            line = next((row.line for row in rows if cell in row.cells), None)
+            raise BackscopeError(f"line {line}: {error}") from error
+        (words if isinstance(value, str) else numbers)[at] = value
+    return numbers, words
 
 
 def _compact(numbers: Array) -> Array:
@@ -157,13 +194,7 @@ def _fitted(record: Record, width: int) -> Record:
 def _mixed_block(rows: list[Record], marks: str) -> _Block:
     cells = list(chain.from_iterable(record.cells for record in rows))
     place = {cell: at for at, cell in enumerate(dict.fromkeys(cells))}
-    numbers, words = np.zeros(len(place)), np.full(len(place), "", object)
-    for cell, at in place.items():
-        try:
-            value = read_cell(cell, marks)
-        except BackscopeError as error:
-            raise BackscopeError(f"line {next(row.line for row in rows if cell in row.cells)}: {error}") from error
-        (words if isinstance(value, str) else numbers)[at] = value
+    numbers, words = _read_cells(place, marks, rows)
     places = np.fromiter(map(place.__getitem__, cells), np.intp, len(cells)).reshape(len(rows), -1)
     wordy = np.flatnonzero((words != "")[places].any(axis=0)).tolist()
     lines = np.array([record.line for record in rows])

@@ -84,26 +84,34 @@ def test_mistakes_come_worst_first():
 def test_the_map_is_the_principal_plane_and_places_new_inputs(models):
     seen = probe(models[-1], digits8().test)
     for layer, a in enumerate(seen.passed.a):
-        found = sample_map(seen, layer)
+        found = sample_map(seen, layer, method="PCA")
         variances = np.linalg.svd(a - a.mean(axis=0), compute_uv=False) ** 2
         assert found.shown == pytest.approx(variances[:2].sum() / variances.sum(), rel=1e-3)
-        np.testing.assert_allclose(found.place(digits8().test.inputs[7])[0], found.points[7], atol=1e-4)
+        np.testing.assert_allclose(found.place(digits8().test.inputs[7]), found.points[7], atol=1e-4)
     assert found.nearest(*found.points[7]) == 7
 
 
-@pytest.mark.parametrize("taught", [False, True])
-def test_the_map_holds_still_between_checkpoints(models, taught):
+@pytest.mark.parametrize("method", ["t-SNE", "PCA"])
+def test_the_map_holds_still_between_checkpoints(models, method):
     previous = None
     for model in models[-6:]:
-        found = sample_map(probe(model, digits8().test), 2, previous, probe(model, digits8().train) if taught else None)
+        found = sample_map(probe(model, digits8().test), 2, previous, method)
         assert previous is None or np.linalg.norm(found.points - previous.points, axis=1).mean() < 0.3
         previous = found
+
+
+@pytest.mark.parametrize("layer", [0, 2, 3])
+def test_the_neighbour_map_keeps_classes_together_and_places_new_inputs_among_their_own(models, layer):
+    data = digits8()
+    found = sample_map(probe(models[-1], data.test), layer)
+    np.testing.assert_allclose(found.place(data.test.inputs[7]), found.points[7], atol=1e-3)
+    beside = [data.test.targets[found.nearest(*found.place(raw))] for raw in data.train.inputs[:100]]
+    assert (beside == data.train.targets[:100]).mean() > 0.85
 
 
 def test_a_map_of_a_dead_or_single_neuron_layer_is_finite():
     seen = probe(small("relu", (-9, -9, -9)), BUILT_IN["waves"]().test)
     assert not sample_map(seen, 1).points.any()
-    assert not sample_map(seen, 1, teacher=seen).points.any()
     line = sample_map(probe(small("tanh"), Split(np.eye(2), None)), 2)
     assert (line.points.shape, line.shown) == ((2, 2), pytest.approx(1))
 

@@ -75,6 +75,8 @@ SPELLINGS = {
     "blank rows": CLEAN.replace("owl\n", "owl\n\n"),
     "footer": CLEAN + "\nSource: a field trip\n",
     "total": CLEAN + "Total,3,,\n",
+    "full total": CLEAN + "Total,3,x,y\n",
+    "quotes after spaces": CLEAN.replace(",Nice", ', "Nice"'),
     "repeated header": text(HEADER, *ROWS[:9], HEADER, *ROWS[9:]),
     "empty last column": CLEAN.replace("\n", ",\n"),
     "letter case": CLEAN.replace("Nice", " NICE", 1).replace("owl", "Owl.", 1),
@@ -85,8 +87,11 @@ SPELLINGS = {
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
-def test_every_spelling_gives_the_same_data(load, spelling):
-    clean, other = load(CLEAN), load(SPELLINGS[spelling])
+@pytest.mark.parametrize("block", [100_000, 20])
+def test_every_spelling_gives_the_same_data(load, monkeypatch, spelling, block):
+    clean = load(CLEAN)
+    monkeypatch.setattr(table, "_CELLS_AT_ONCE", block)
+    other = load(SPELLINGS[spelling])
     assert (other.signature, samples(other)) == (clean.signature, samples(clean))
 
 
@@ -142,7 +147,9 @@ def test_tables_of_words_with_and_without_header(load):
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 60 else "",
 )
-def test_bad_tables_are_refused_with_the_cause(load, content, message):
+@pytest.mark.parametrize("block", [100_000, 20])
+def test_bad_tables_are_refused_with_the_cause(load, monkeypatch, content, message, block):
+    monkeypatch.setattr(table, "_CELLS_AT_ONCE", block)
     with pytest.raises(BackscopeError, match=rf"birds\.csv: .*{re.escape(message)}"):
         load(content)
 
