@@ -15,7 +15,7 @@ from backscope.model.explain.formula import (
     over,
     partial,
 )
-from backscope.model.explain.neuron import DIAGONAL
+from backscope.model.explain.neuron import DIAGONAL, under_rule
 from backscope.model.explain.notation import Notation
 from backscope.model.explain.parts import Explanation, Item, Line, Note, Phase, Section, section
 from backscope.model.explain.render import plain_text
@@ -41,8 +41,18 @@ def derive(
     moves = _Moves(work, layer, is_bias=source is None).all()
     key = Key("gradient", layer, target, source, sample)
     where = f"r = {target + 1}" if source is None else f"q = {source + 1} and r = {target + 1}"
-    moves.insert(-2, _move("With this weight's numbers", f"Here {where}.", _in_numbers(work, key, sample)))
+    numbers = _move("With this weight's numbers", f"Here {where}.", _in_numbers(work, key, sample))
+    if trace.objective.softmax_derivative == "diagonal":
+        exact = Workings(under_rule(trace, "exact"), work.notation).q(*key)
+        beside = Line(Equation(exact, Valued(exact)), "By the exact rule")
+        numbers = section(numbers.title, numbers.phase, *numbers.items, DIAGONAL, beside)
+    moves.insert(-2, numbers)
     return Explanation(title, f"for sample {sample + 1}" if notation.batched else "move by move", tuple(moves))
+
+
+def count_moves(trace: Trace, layer: int) -> int:
+    """How many sections `derive` gives: one for each layer that is passed through, and eight that every weight has."""
+    return trace.depth - layer + 1 + 8
 
 
 def _move(title: str, words: str, *formulas: Formula, note: Item | None = None) -> Section:

@@ -199,6 +199,9 @@ class _LayerView:
             caption += ", with the penalty" if trace.objective.penalises else ""
             whole = trace.gradient.layer(layer).weights
             items.append(HeatMap(n.gradient(n.weights(layer)), whole, self.cells("gradient"), caption))
+        if trace.objective.softmax_derivative == "diagonal":
+            exact = under_rule(trace, "exact").edges(EdgeQuantity.GRADIENT, layer, sample)
+            items += [DIAGONAL, HeatMap(symbol, exact, self.cells("gradient", sample), "By the exact rule")]
         if self.work.bias(layer, 0):
             items.append(Line(Equation(n.gradient(n.parameter(layer, None, None), sample), self.own("δ"))))
         return section("Gradient", Phase.BACKWARD, *items)

@@ -1,0 +1,185 @@
+"""An explanation as a scrolling sheet. It is one widget that paints its blocks, so a new one costs no layout pass."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QAccessible, QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from backscope.gui.inspector.bars import Bars
+from backscope.gui.inspector.blocks import Block, Columns, Heading, Link, Look, Paragraph, Working
+from backscope.gui.inspector.curve import Plot
+from backscope.gui.inspector.heat import Heat
+from backscope.gui.inspector.typesetting import TERMS
+from backscope.gui.state.state import AppState
+from backscope.model.explain.formula import Equation, Number, Words
+from backscope.model.explain.parts import Curve, Explanation, HeatMap, Item, Line, Note, Section, Table, Terms
+
+MARGIN = 12
+"""At the left it holds the mark of the current sections, and at the right the scroll bar."""
+_BETWEEN_ITEMS, _BETWEEN_SECTIONS = 8, 16
+
+
+class Placed(NamedTuple):
+    top: float
+    block: Block
+    section: int
+
+
+class Extras(NamedTuple):
+    """What only the panel can offer."""
+
+    open_map: Callable[[HeatMap], object] | None = None
+    link: tuple[int, str, Callable[[], object]] | None = None
+    """A link at the end of the section with this number."""
+
+
+class Sheet(QAbstractScrollArea):
+    is_read_only = True
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self.explanation = Explanation("", "", ())
+        self.placed: list[Placed] = []
+        self.current: Sequence[int] = ()
+        """The sections that the pass, or the derivation, has come to."""
+        self.magnification = 1.0
+        self.full_height = 0.0
+        self._extras = Extras()
+        self._folded: set[str] = set()
+        self._unfolded_sums: set[str] = set()
+        self._laid_for = 0.0
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAutoFillBackground(False)
+        self.verticalScrollBar().setSingleStep(24)
+
+    def text(self) -> str:
+        return self.explanation.as_text(self._state.inspecting.digits)
+
+    def show_explanation(self, explanation: Explanation, extras: Extras | None = None) -> None:
+        self.explanation, self._extras = explanation, extras or Extras()
+        self.lay_out()
+        if QAccessible.isActive():
+            self.setAccessibleDescription(self.text())
+
+    def start_afresh(self) -> None:
+        self._unfolded_sums.clear()
+        self.verticalScrollBar().setValue(0)
+
+    def mark(self, sections: Sequence[int], *, scroll: bool) -> None:
+        self.current = sections
+        if scroll and (span := self._span(sections)):
+            self.bring_into_view(*span)
+        self.viewport().update()
+
+    def bring_into_view(self, top: float, bottom: float) -> None:
+        bar = self.verticalScrollBar()
+        bar.setValue(round(min(max(bar.value(), bottom + 6 - self.viewport().height()), top - 6)))
+
+    def lay_out(self) -> None:
+        state, y = self._state, 4.0
+        self._laid_for = self._room()
+        look = Look(state.theme, state.inspecting.digits, self._laid_for)
+        self.placed = []
+        for number, section in enumerate(self.explanation.sections):
+            for block in self._blocks(number, section, replace(look, phase=section.phase)):
+                self.placed.append(Placed(y, block, number))
+                y += round(block.height) + _BETWEEN_ITEMS
+            y += _BETWEEN_SECTIONS - _BETWEEN_ITEMS
+        self.full_height = y - _BETWEEN_ITEMS
+        self._fit_scroll_bar()
+        self.viewport().update()
+
+    def placed_at(self, y: float) -> int:
+        """The number of the last block that begins above `y`."""
+        return max(bisect_right(self.placed, y, key=lambda placed: placed.top) - 1, 0)
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        if self._room() != self._laid_for:
+            self.lay_out()
+        self._fit_scroll_bar()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        top, height = self.verticalScrollBar().value(), self.viewport().height() / self.magnification
+        hovered = self._state.selection.hovered
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self.magnification, self.magnification)
+            painter.translate(MARGIN, -top)
+            self._paint_beneath(painter)
+            for at, block, _ in self.placed[self.placed_at(top) : self.placed_at(top + height) + 1]:
+                painter.save()
+                painter.translate(0, at)
+                block.paint(painter, QRectF(0, top - at, self._laid_for, height), hovered)
+                painter.restore()
+
+    def _paint_beneath(self, painter: QPainter) -> None:
+        if span := self._span(self.current):
+            phase = self.explanation.sections[self.current[0]].phase
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(Look(self._state.theme, 0, 0, phase).accent))
+            painter.drawRoundedRect(QRectF(4 - MARGIN, span[0], 2, span[1] - span[0]), 1, 1)
+
+    def _span(self, sections: Sequence[int]) -> tuple[float, float] | None:
+        inside = [placed for placed in self.placed if placed.section in sections]
+        return (inside[0].top, inside[-1].top + inside[-1].block.height) if inside else None
+
+    def _room(self) -> float:
+        return max(self.width() / self.magnification - 2 * MARGIN, 120)
+
+    def _fit_scroll_bar(self) -> None:
+        height = self.viewport().height()
+        self.verticalScrollBar().setRange(0, 0 if self.is_read_only else max(round(self.full_height) - height, 0))
+        self.verticalScrollBar().setPageStep(height)
+
+    def _toggle(self, titles: set[str], title: str) -> None:
+        titles ^= {title}
+        self.lay_out()
+
+    def _blocks(self, number: int, section: Section, look: Look) -> Iterator[Block]:
+        title, (open_map, link) = section.title, self._extras
+        if title:
+            fold = None if self.is_read_only else partial(self._toggle, self._folded, title)
+            yield Heading(title, look, fold, is_open=title not in self._folded)
+        if title in self._folded:
+            return
+        for item in _without_repeats(section.items):
+            match item:
+                case Note():
+                    yield Paragraph(item, look)
+                case Line():
+                    yield Working(item, look)
+                case Terms():
+                    unfold = partial(self._toggle, self._unfolded_sums, title)
+                    yield Bars(item, look, unfold, is_open=title in self._unfolded_sums)
+                case Curve():
+                    yield Plot(item, look)
+                case HeatMap():
+                    yield Heat(item, look, open_map and partial(open_map, item))
+                case Table():
+                    yield from _table_blocks(item, look)
+        if link and link[0] == number:
+            yield Link(link[1], "Select it in the graph", link[2], look)
+
+
+def _without_repeats(items: Sequence[Item]) -> Iterator[Item]:
+    """A long sum that has its bars is not written out a second time, cut short."""
+    totals = [item.total for item in items if isinstance(item, Terms) and item.count > TERMS]
+    for item in items:
+        if not (isinstance(item, Line) and isinstance(item.formula, Equation) and item.formula.parts[0] in totals):
+            yield item
+
+
+def _table_blocks(table: Table, look: Look) -> Iterator[Block]:
+    """Rows that end in a value and its meaning are too wide for columns: each becomes a captioned equation."""
+    if not all(isinstance(row[-1], Words) and isinstance(row[-2], Number) for row in table.rows):
+        yield Columns(table, look)
+        return
+    for *sides, meaning in table.rows:
+        yield Working(Line(Equation(*sides), meaning.text.capitalize() if isinstance(meaning, Words) else ""), look)
