@@ -5,6 +5,7 @@ A plain string in a formula is an operator or punctuation. Text that a user wrot
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -90,6 +91,9 @@ class Series:
 
     values: Array
     term: Callable[[int], "Formula"]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "term", cache(self.term))
 
     def largest(self, count: int | None = None) -> list[int]:
         return np.argsort(-np.abs(self.values), kind="stable")[:count].tolist()

@@ -158,7 +158,7 @@ class _LayerView:
     def softmax(self) -> Section:
         work, (neurons, note), total = self.work, self.listed(), Key("total", self.layer, 0, None, self.sample)
         keys = [Key(kind, self.layer, 0, None, self.sample) for kind in ("z", "power", "a")]
-        rows = tuple(
+        rows: tuple[tuple[Formula, ...], ...] = tuple(
             (Words(work.label(self.layer, k)), *(Number(work.q.value(key._replace(neuron=k))) for key in keys))
             for k in neurons
         )

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
+from functools import cache
+from typing import NamedTuple
 
-from backscope.model.explain.formula import Key, Quantity, evaluate
+from backscope.model.explain.formula import Formula, Key, Quantity, evaluate
 from backscope.model.explain.render import plain_text
 from backscope.model.problems.slips import SLIPS, Slip
 from backscope.model.problems.solution import Solution
 from backscope.model.problems.typed_number import Typed, parse_number
 
-_FOLLOWED_PRODUCTS = 400
+_FOLLOWED_PRODUCTS = 200
 _FOLLOWED_LAYERS = 8
 """Up to these, a slip or an answer is followed through steps that were left blank. Past them, through one step."""
 
@@ -42,12 +44,21 @@ class Verdict:
         return self.outcome in (Outcome.RIGHT, Outcome.DRIFT)
 
 
+class _Reworked(NamedTuple):
+    value: float
+    used: list[int]
+    """The answers that it rests on."""
+    values: dict[Key, float]
+    """Every step that was worked out on the way, its own too."""
+
+
 class AnswerSheet:
     def __init__(self, solution: Solution) -> None:
         self.solution = solution
         self.answers: dict[int, Typed] = {}
         """By step. Change them through `enter`."""
         self._verdicts: dict[int, Verdict] = {}
+        self._expression, self._index_of = cache(solution.work.expression), cache(solution.index_of)
         trace = solution.work.trace
         products = trace.network.weight_count * trace.sample_count
         self._follows = products <= _FOLLOWED_PRODUCTS and trace.depth <= _FOLLOWED_LAYERS
@@ -81,23 +92,23 @@ class AnswerSheet:
         if _rounds_to(step.value, typed):
             return Verdict(Outcome.RIGHT, "Right.")
         own = {at: answer.value for at, answer in self.answers.items() if at < index}
-        followed, used = self._rework(step.key, own)
+        followed, used, _ = self._rework(step.key, own)
         wrong = [at for at in used if self._is(at, Outcome.SLIP, Outcome.WRONG, Outcome.CARRIED)]
         if used and _rounds_to(followed, typed):
             return self._inherited(wrong)
         # A calculator keeps more digits than were typed: all the true ones of what was right.
         kept = {at: own[at] for at in wrong}
-        precise = self._rework(step.key, kept)[0]
+        precise = self._rework(step.key, kept).value
         slack = sum(
-            abs(self._rework(step.key, kept | {at: own[at] + _fine(self.answers[at])})[0] - precise) for at in wrong
+            abs(self._rework(step.key, kept | {at: own[at] + _fine(self.answers[at])}).value - precise) for at in wrong
         )
         if wrong and _rounds_to(precise, typed, slack):
             return self._inherited(wrong)
         if _rounds_to(-followed, typed) or _rounds_to(-precise, typed):
             return Verdict(Outcome.SLIP, "The size is right, but the sign is not.", "sign")
-        for slip, layer, value in self._slipped(step.key, [kept, own] if used else [own]):
+        for slip, layer, value in self._slipped(step.key, [kept, own] if len(used) > len(wrong) else [own]):
             if _rounds_to(value, typed):
-                where = "" if layer in (None, step.key.layer) else f" (in layer {layer})"
+                where = "" if layer in (None, 0, step.key.layer) else f" (in layer {layer})"
                 return Verdict(Outcome.SLIP, f"That is what you get if {slip.words}{where}.", slip.name)
         for value in (precise, followed):
             # Steps that were rounded on paper but not typed in move the last digit or two.
@@ -118,35 +129,56 @@ class AnswerSheet:
 
     def _slipped(self, key: Key, bases: list[dict[int, float]]) -> Iterator[tuple[Slip, int | None, float]]:
         """What each slip gives, when it is made everywhere, and then in one layer alone."""
-        depth = self.solution.work.trace.depth
-        for layer in (None, *(range(1, depth + 1) if self._follows and depth > 1 else ())):
-            for slip in SLIPS:
-                for answers in bases:
-                    yield slip, layer, self._rework(key, answers, slip, layer)[0]
+        work = self.solution.work
+        for answers in bases:
+            usual = self._rework(key, answers).values
+            possible = [
+                (slip, {at: other for at in usual if (other := slip.rewrite(work, at)) is not None}) for slip in SLIPS
+            ]
+            for slip, changes in possible:
+                if changes:
+                    layers = {at.layer for at in changes}
+                    yield (
+                        slip,
+                        layers.pop() if len(layers) == 1 else None,
+                        self._rework(key, answers, changes, usual).value,
+                    )
+            for slip, changes in possible:
+                layers = {at.layer for at in changes}
+                for layer in sorted(layers) if len(layers) > 1 else ():
+                    here = {at: other for at, other in changes.items() if at.layer == layer}
+                    yield slip, layer, self._rework(key, answers, here, usual).value
 
     def _rework(
-        self, goal: Key, answers: dict[int, float], slip: Slip | None = None, layer: int | None = None
-    ) -> tuple[float, list[int]]:
-        """The number at `goal` from the given answers, perhaps with a slip; and which of them it rests on."""
-        solution, used = self.solution, set()
-        known: dict[Key, float] = {}
+        self,
+        goal: Key,
+        answers: dict[int, float],
+        changes: dict[Key, Formula] | None = None,
+        usual: dict[Key, float] | None = None,
+    ) -> _Reworked:
+        """The number at `goal` from the given answers, with some steps' arithmetic changed.
+
+        The `usual` values, from the same answers, stand for the steps before the first change.
+        """
+        changed, used = changes or {}, set()
+        first = min((self._index_of(key) or 0 for key in changed), default=0)
+        known = {key: value for key, value in (usual or {}).items() if (self._index_of(key) or 0) < first}
 
         def work_out(key: Key) -> float:
-            slipped = slip.rewrite(solution.work, key) if slip and layer in (None, key.layer) else None
-            return evaluate(slipped or solution.work.expression(key), value_of)
+            if key not in known:
+                known[key] = evaluate(changed.get(key) or self._expression(key), value_of)
+            return known[key]
 
         def value_of(quantity: Quantity) -> float:
             key = quantity.key
-            if key is None or (index := solution.index_of(key)) is None:
+            if key is None or (index := self._index_of(key)) is None:
                 return quantity.value
             if index in answers:
                 used.add(index)
                 return answers[index]
-            if key not in known:
-                known[key] = work_out(key) if self._follows else quantity.value
-            return known[key]
+            return work_out(key) if self._follows else quantity.value
 
-        return work_out(goal), sorted(used)
+        return _Reworked(work_out(goal), sorted(used), known)
 
 
 def _fine(typed: Typed) -> float:

@@ -9,13 +9,13 @@ from backscope.model.errors import BackscopeError
 from backscope.model.limits import MAX_PASTED_CHARACTERS, require_at_most
 from backscope.model.problems.typed_number import number_or_none, plainly
 
-_COMMENT = re.compile(r"(?:^|(?<=[\s;\]]))(?:%|#(?![A-Z]+[/!?])).*")  # but not a spreadsheet's #N/A
+_COMMENT = re.compile(r"(?:^|(?<=[\s;\]]))(?:%|```|#(?![A-Z]+[/!?])).*")  # but not a spreadsheet's #N/A
 _NAME = re.compile(r"\A[^\n=\t]{1,40}=")
 _CALL = re.compile(r"\A(?:\w+\.)?(?:array|asarray|matrix|tensor|Tensor)\(")
-_AFTER_BRACKETS = re.compile(r"(?:,\s*\w+=[\w.<>':\"]+)*\s*\)?(\.T|\.?')?\s*;?")
+_AFTER_BRACKETS = re.compile(r"(?:,\w+=[\w.<>':\"]+)*,?\)?(\.T|\.?')?;?")
 _WRAPPED = re.compile(r"\[[^\[;\n]{50,80}\n[^\[;]*\]")  # a long vector, as numpy prints it
 _SCALE = re.compile(r"\A(\S+) +\*\n")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _BRACKETS = str.maketrans("(){}", "[][]")
 
 
@@ -33,7 +33,7 @@ def parse_matrix(text: str, shape: tuple[int, int] | None = None, what: str = "t
         if not fitting:
             raise BackscopeError(f"{what} are {_shape(readings[0].shape)}, but must be {_shape(shape)}")
         readings = fitting
-    if len(readings) > 1 and not np.array_equal(*readings):
+    if len(readings) > 1 and not np.array_equal(readings[0], readings[1]):
         raise BackscopeError(
             f"the commas could part numbers ({_shape(readings[0].shape)}) or be decimal commas "
             f"({_shape(readings[1].shape)}); write decimal points, or a space after each comma that parts numbers"
@@ -60,7 +60,7 @@ def _readings(text: str) -> list[Array]:
         text = text.translate(_BRACKETS)
     if text.startswith("["):
         end = text.rfind("]") + 1
-        after = _AFTER_BRACKETS.fullmatch(text[end:])
+        after = _AFTER_BRACKETS.fullmatch("".join(text[end:].split()))
         if not after or text.count("[") != text.count("]"):
             raise BackscopeError("the brackets do not hold just one matrix")
         lines, is_turned, is_code = _bracketed_rows(text[:end]), bool(after[1]), True
@@ -98,8 +98,8 @@ def _comma_meanings(lines: list[str], *, is_code: bool) -> tuple[bool, ...]:
     if not re.search(r"\d,\d", text):
         return (False,)
     if re.search(r'[\t;"]|\d +[\d+-]', text):  # something else parts the numbers
-        tight = re.findall(r"[+-]?[\d.]+,[\d.,]*\d", text)
-        if all(_THOUSANDS.fullmatch(number) for number in tight):
+        tight = re.findall(r"(?<![\d.,])[\d.]+,[\d.,]*\d", text)
+        if tight and all(_THOUSANDS.fullmatch(number) for number in tight):
             raise BackscopeError(f"the comma in {tight[0]} could mark thousands or decimals; write a point, or none")
         return (True,)
     if "." in text:

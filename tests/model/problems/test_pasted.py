@@ -26,6 +26,7 @@ from backscope.model.problems.typed_number import parse_number
         "0,5 -1\n2 0,25",
         '"0,5","-1"\n"2","0,25"',
         "0.5,-1\n2,0.25",
+        "```python\nW = np.array([\n    [0.5, -1],\n    [2, 0.25],\n])\n```",
         "Table 1\n\th1\th2\nx1\t0.5\t-1\nx2\t2\t0.25",
         "1/2 −1; 2 ¼",
         "{{5e-1, -1}, {2, 2.5×10^-1}}",
