@@ -1,6 +1,7 @@
-"""The array type, and the callback that long work takes."""
+"""The array type with a few quick operations on it, and the callback that long work takes."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,3 +22,17 @@ def frozen(values: Array) -> Array:
     view = np.asarray(values).view()
     view.flags.writeable = False
     return view
+
+
+@lru_cache(256)
+def constant(value: float, dtype: Any, *shape: int) -> Array:
+    """An array full of `value`, made once. On a small batch, numpy's overhead for each call is most of the time.
+
+    A ready array is taken quicker than a Python number, and a product with ones is quicker than `sum`.
+    """
+    return frozen(np.full(shape, value, dtype))
+
+
+def row_sums(rows: Array) -> Array:
+    """Each row's sum, as a column."""
+    return rows.dot(constant(1, rows.dtype, rows.shape[-1], 1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backscope.model.arrays import Array
+from backscope.model.arrays import Array, constant, row_sums
 
 LEAK = 0.01
 """The slope of the leaky ReLU below zero."""
@@ -30,8 +30,8 @@ def sigmoid(z: Array) -> Array:
 
 
 def softmax(z: Array) -> Array:
-    powers = np.exp(z - z.max(axis=-1, keepdims=True))
-    powers /= powers.sum(axis=-1, keepdims=True)
+    powers = np.exp(z - np.maximum.reduce(z, axis=-1, keepdims=True))
+    powers /= row_sums(powers)
     return powers
 
 
@@ -46,7 +46,12 @@ def _gelu_slope(z: Array, _a: Array) -> Array:
 
 
 ACTIVATIONS = {
-    "relu": Activation("ReLU", lambda z: np.maximum(z, 0), lambda z, a: (z > 0).astype(z.dtype), kinked=True),
+    "relu": Activation(
+        "ReLU",
+        lambda z: np.maximum(z, constant(0, z.dtype)),
+        lambda z, a: (z > constant(0, z.dtype)).astype(z.dtype),
+        kinked=True,
+    ),
     "leaky-relu": Activation(
         "leaky ReLU", lambda z: np.maximum(z, LEAK * z), lambda z, a: np.maximum(z > 0, z.dtype.type(LEAK)), kinked=True
     ),

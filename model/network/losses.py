@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backscope.model.arrays import Array
+from backscope.model.arrays import Array, row_sums
 from backscope.model.errors import BackscopeError
 from backscope.model.network.activations import ACTIVATIONS
 
@@ -47,7 +47,7 @@ LOSSES = {
         lambda a, y: -_ratio(y, a),
         needs="softmax",
         # This is a − y whenever the targets add up to 1.
-        delta=lambda a, y: a * y.sum(axis=1, keepdims=True) - y,
+        delta=lambda a, y: a * row_sums(y) - y,
     ),
     "binary-cross-entropy": Loss(
         "binary cross-entropy",

@@ -26,15 +26,17 @@ class Scaling(msgspec.Struct, frozen=True, dict=True):
     factor: tuple[float, ...] = (1.0,)
 
     @cached_property
-    def _arrays(self) -> tuple[Array | None, Array]:
-        return (np.array(self.shift) if any(self.shift) else None), np.array(self.factor)
+    def _arrays(self) -> dict[Any, tuple[Array | None, Array]]:
+        return {}
 
     def apply(self, raw: Array, dtype: Any = np.float64) -> Array:
-        shift, factor = self._arrays
-        scaled = raw.astype(dtype)
-        if shift is not None:
-            scaled -= shift.astype(dtype)
-        scaled *= factor.astype(dtype)
+        if dtype not in self._arrays:
+            shift, factor = (np.array(values, dtype).squeeze() for values in (self.shift, self.factor))
+            self._arrays[dtype] = shift if shift.any() else None, factor
+        (offset, factor), scaled = self._arrays[dtype], raw.astype(dtype)
+        if offset is not None:
+            scaled -= offset
+        scaled *= factor
         return scaled
 
     def undo(self, scaled: Array) -> Array:

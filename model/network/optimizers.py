@@ -13,6 +13,7 @@ RMSPROP_DECAY = 0.99
 ADAM_DECAY = 0.999
 """β₂ of Adam."""
 EPSILON = 1e-8
+_AT_ONCE = 40_000  # so that an optimizer's passes over the parameters stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ OPTIMIZERS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class UpdateRule:
     """Everything that one update needs besides the parameters and their gradient."""
 
@@ -82,9 +83,9 @@ class UpdateRule:
 
     def apply(self, parameters: Array, gradient: Array, weight_count: int) -> None:
         """Update `parameters` (weights first, then biases) and the moments in place. `gradient` is used up."""
-        if not self.update_biases:
-            gradient[weight_count:] = 0
-        OPTIMIZERS[self.optimizer].step(gradient, self.moments, self.rate, self.count)
-        if not self.update_biases:
-            gradient[weight_count:] = 0  # what the moments still carry from before the biases were frozen
-        parameters -= gradient
+        step, end = OPTIMIZERS[self.optimizer].step, len(parameters) if self.update_biases else weight_count
+        for start in range(0, end, _AT_ONCE):
+            part = slice(start, min(start + _AT_ONCE, end))
+            change, values = gradient[part], parameters[part]
+            step(change, [moment[part] for moment in self.moments], self.rate, self.count)
+            values -= change

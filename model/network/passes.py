@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from backscope.model.arrays import Array
+from backscope.model.arrays import Array, constant
 from backscope.model.network.losses import Objective
 from backscope.model.network.network import Network
 
@@ -21,14 +21,20 @@ class Forward(NamedTuple):
     masks: list[Array | None]
     """What f(z) is multiplied by: 0 for a dropped or switched-off neuron, 1 / (1 − p) for one that dropout keeps."""
     a: list[Array]
+    live: Array | None
+    """As given to `forward`."""
 
 
-def forward(network: Network, inputs: Array, dropout: Sequence[Array] = ()) -> Forward:
-    """Carry the inputs to the output. `dropout` is empty, or holds a mask for each hidden layer."""
-    passed = Forward([inputs], [inputs], [None], [inputs])
+def forward(network: Network, inputs: Array, dropout: Sequence[Array] = (), live: Array | None = None) -> Forward:
+    """Carry the inputs to the output. `dropout` is empty, or holds a mask for each hidden layer.
+
+    With `live`, `inputs` holds only those columns, and the others are 0 in every sample. A third of MNIST's pixels
+    are blank throughout a batch; they add nothing to a sum and get no gradient, so leaving them out is safe.
+    """
+    passed = Forward([inputs], [inputs], [None], [inputs], live)
     a = inputs
     for index, layer in enumerate(network.layers):
-        z = a @ layer.weights
+        z = a.dot(layer.weights if index or live is None else layer.weights.take(live, axis=0))
         if layer.biases is not None:
             z += layer.biases
         f = layer.activation.apply(z)
@@ -47,7 +53,7 @@ def backward(network: Network, passed: Forward, output_delta: Array) -> list[Arr
     """Carry δ⁽ᴸ⁾ back. Returns each sample's own δ for layers 1 to L, so δ⁽ˡ⁾ is at index ℓ − 1."""
     deltas = [output_delta]
     for number in range(len(network.layers) - 1, 0, -1):
-        delta = deltas[0] @ network.layers[number].weights.T  # W⁽ˡ⁺¹⁾ δ⁽ˡ⁺¹⁾
+        delta = deltas[0].dot(network.layers[number].weights.T)  # W⁽ˡ⁺¹⁾ δ⁽ˡ⁺¹⁾
         delta *= network.layers[number - 1].activation.slope(passed.z[number], passed.f[number])  # ⊙ f′(z⁽ˡ⁾)
         if (mask := passed.masks[number]) is not None:
             delta *= mask
@@ -59,11 +65,15 @@ def fill_gradient(
     gradient: Network, network: Network, passed: Forward, deltas: Sequence[Array], objective: Objective
 ) -> None:
     """Write ∂E/∂W = a δᵀ and ∂E/∂b = δ, averaged over the batch, and the penalties' slope into `gradient`."""
-    share = 1 / len(passed.a[0])
+    count, dtype = len(passed.a[0]), gradient.parameters.dtype
     for slopes, a, delta in zip(gradient.layers, passed.a, deltas, strict=False):
-        mean_part = delta * share
-        np.matmul(a.T, mean_part, out=slopes.weights)
+        shares = delta * constant(1 / count, dtype)
+        if passed.live is not None and a is passed.a[0]:
+            slopes.weights.fill(0)
+            slopes.weights[passed.live] = a.T.dot(shares)
+        else:
+            np.matmul(a.T, shares, out=slopes.weights)
         if slopes.biases is not None:
-            np.add.reduce(mean_part, axis=0, out=slopes.biases)
+            constant(1, dtype, count).dot(shares, out=slopes.biases)
     if objective.penalises:
         gradient.all_weights[:] += objective.penalty_slope(network.all_weights)

@@ -17,6 +17,8 @@ from backscope.model.training.plan import Plan
 ENGINE = 1
 """Raise this whenever a change here, in the passes or in the optimizers alters the bits that training gives."""
 _FLUSH_EVERY = 64
+_WORTH_SKIPPING = 96
+"""From this width of the first layer, leaving out blank pixels saves more than it costs."""
 _ORDER, _NOISE = 1, 2  # separate random streams of one seed
 
 
@@ -42,6 +44,9 @@ class Batch(NamedTuple):
     inputs: Array
     targets: Array
     dropout: list[Array]
+    live: Array | None
+    """The columns that `inputs` holds, if it does not hold all."""
+    epochs_done: float
 
 
 def next_rule(plan: Plan, checkpoint: Checkpoint) -> UpdateRule:
@@ -60,22 +65,29 @@ class Batches:
     def __init__(self, plan: Plan, train: Split) -> None:
         if train.targets is None:
             raise BackscopeError("training needs targets")
-        self._plan, self._train, self._dtype = plan, train, plan.settings.dtype
-        self._targets = train.targets
+        self._plan, self._train, self._dtype, self._size = plan, train, plan.settings.dtype, plan.batch_size
+        signature, scaling = plan.signature, plan.signature.scaling
+        # A sample's y is the row of this table that its key names.
+        self._keys = train.targets if signature.task == "classify" else np.arange(len(train))
+        listed = np.arange(len(signature.output_names)) if signature.task == "classify" else train.targets
+        self._table = signature.target_rows(listed, plan.architecture.sizes[-1], self._dtype)
         self._epoch, self._order = -1, np.arange(plan.train_count)
+        blanks_stay_zero = signature.is_picture and scaling.shift == (0.0,) and len(scaling.factor) == 1
+        self._skips_blanks = blanks_stay_zero and plan.architecture.sizes[1] >= _WORTH_SKIPPING
 
-    def after(self, step: int) -> Batch:
-        """The batch that takes the weights from `step` to the next."""
+    def after(self, step: int, *, compact: bool = False) -> Batch:
+        """The batch that takes the weights from `step` to the next. A `compact` one may leave out blank pixels."""
         plan, settings = self._plan, self._plan.settings
         epoch, offset = plan.place(step)
-        if epoch != self._epoch and (plan.batch_size < plan.train_count or plan.seen % plan.train_count):
-            is_whole = plan.batch_size == plan.train_count and not offset
-            rng = np.random.default_rng([settings.seed, _ORDER, epoch])
-            self._order = np.arange(plan.train_count) if is_whole else rng.permutation(plan.train_count)
-            self._epoch = epoch
-        samples = self._order[offset : offset + plan.batch_size]
+        if epoch != self._epoch:
+            # A batch that is the whole set needs no shuffling, which would be most of a toy's work.
+            is_whole = self._size == plan.train_count and not offset
+            self._epoch, self._order = epoch, np.arange(plan.train_count)
+            if not is_whole:
+                np.random.default_rng([settings.seed, _ORDER, epoch]).shuffle(self._order)
+        samples = self._order[offset : offset + self._size]
         raw = self._train.inputs.take(samples, axis=0)
-        dropout = []
+        dropout, live = [], None
         if settings.dropout or settings.distortion:
             rng = np.random.default_rng([settings.seed, _NOISE, step])
             if settings.distortion and plan.signature.is_picture:
@@ -86,9 +98,13 @@ class Batches:
                 kept = self._dtype.type(1 / (1 - settings.dropout))
                 shapes = [(len(samples), size) for size in plan.architecture.sizes[1:-1]]
                 dropout = [(rng.random(shape, np.float32) >= settings.dropout) * kept for shape in shapes]
+        if compact and self._skips_blanks and raw.dtype == np.uint8:
+            inked = np.maximum.reduce(raw).nonzero()[0]
+            if len(inked) < 0.85 * raw.shape[1]:
+                raw, live = raw.T.take(inked, axis=0).T, inked
         inputs = plan.signature.scaling.apply(raw, self._dtype)
-        targets = plan.signature.target_rows(self._targets[samples], plan.architecture.sizes[-1], self._dtype)
-        return Batch(samples, inputs, targets, dropout)
+        targets = self._table.take(self._keys.take(samples), axis=0)
+        return Batch(samples, inputs, targets, dropout, live, epoch + offset / plan.train_count)
 
 
 def trace_next_batch(plan: Plan, train: Split, checkpoint: Checkpoint) -> tuple[Trace, Array]:
@@ -116,12 +132,12 @@ class Learner:
         objective, output_activation = settings.objective, plan.architecture.activations[-1]
         with np.errstate(all="ignore"):  # whoever drives the loop looks out for divergence
             for step in range(self.step, until):
-                batch = self.batches.after(step)
-                passed = forward(network, batch.inputs, batch.dropout)
+                batch = self.batches.after(step, compact=True)
+                passed = forward(network, batch.inputs, batch.dropout, batch.live)
                 delta = objective.output_delta(output_activation, passed.z[-1], passed.a[-1], batch.targets)
                 fill_gradient(gradient, network, passed, backward(network, passed, delta), objective)
                 self._updates += 1
-                rate = settings.rate_at(plan.epochs_at(step))
+                rate = settings.rate_at(batch.epochs_done)
                 rule = UpdateRule(rate, settings.optimizer, self._moments, self._updates, settings.update_biases)
                 rule.apply(network.parameters, gradient.parameters, network.weight_count)
                 self.step = step + 1

@@ -1,6 +1,7 @@
 """A plan: everything but the weights that decides a stretch of training. A step is the update from one batch."""
 
 import math
+from functools import cached_property
 
 import msgspec
 
@@ -10,7 +11,7 @@ from backscope.model.network.network import Architecture
 from backscope.model.training.settings import Settings
 
 
-class Plan(msgspec.Struct, frozen=True):
+class Plan(msgspec.Struct, frozen=True, dict=True):
     """It maps steps to samples. An epoch's last batch may be short, and a plan may begin in mid-epoch."""
 
     architecture: Architecture
@@ -28,18 +29,22 @@ class Plan(msgspec.Struct, frozen=True):
             raise BackscopeError("a run needs at least one training sample, and cannot start before step 0")
         self.settings.objective.require_fit(self.architecture.activations[-1])
 
-    @property
+    @cached_property
     def batch_size(self) -> int:
         return min(self.settings.batch_size, self.train_count)
 
-    @property
+    @cached_property
     def steps_per_epoch(self) -> int:
         return math.ceil(self.train_count / self.batch_size)
+
+    @cached_property
+    def _end_of_first_epoch(self) -> int:
+        return self.step_of_epoch(self.seen // self.train_count + 1)
 
     def place(self, step: int) -> tuple[int, int]:
         """After `step` steps: the whole epochs done, and the samples done of the next."""
         epoch, offset = divmod(self.seen, self.train_count)
-        past_first_epoch = step - self.step_of_epoch(epoch + 1)
+        past_first_epoch = step - self._end_of_first_epoch
         if past_first_epoch < 0:
             return epoch, offset + (step - self.start) * self.batch_size
         more, batches = divmod(past_first_epoch, self.steps_per_epoch)

@@ -1,12 +1,13 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backscope.model.data.builtin import digits8
+from backscope.model.data.builtin import digits8, mnist
 from backscope.model.errors import BackscopeError
 from backscope.model.network.optimizers import OPTIMIZERS
 from backscope.model.training.learner import Batches, Learner, trace_next_batch
@@ -41,6 +42,17 @@ def test_the_trace_of_a_batch_shows_the_step_that_training_makes(optimizer):
     learner.advance(11)
     assert len(samples) == 1347 - 10 * 128
     assert np.allclose(trace.update.network.parameters, learner.network.parameters, rtol=1e-10, atol=1e-14)
+
+
+def test_leaving_out_blank_pixels_changes_nothing():
+    data = replace(mnist(), train=mnist().test)
+    tip = Run.begin(data, Settings(batch_size=16, l2=0.01, precision="float64")).branches[0].tip
+    learner = Learner(tip.plan, data.train, tip.checkpoints[0])
+    learner.advance(2)
+    assert len(learner.batches.after(2, compact=True).live) < 500
+    trace, _ = trace_next_batch(tip.plan, data.train, learner.checkpoint())
+    learner.advance(3)
+    assert np.allclose(trace.update.network.parameters, learner.network.parameters, rtol=1e-9, atol=1e-12)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
