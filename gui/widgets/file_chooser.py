@@ -1,0 +1,47 @@
+"""Choosing a file or a folder, without blocking."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+Kinds = Mapping[str, Iterable[str]]
+"""The endings, such as ".csv", of each kind of file by its title."""
+Chosen = Callable[[Path], object]
+
+
+def choose_to_open(parent: QWidget, title: str, kinds: Kinds, chosen: Chosen, folder: Path | None = None) -> None:
+    dialog = _dialog(parent, title, chosen, folder)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters([*_filters(kinds), "All files (*)"])
+    dialog.open()
+
+
+def choose_folder(parent: QWidget, title: str, chosen: Chosen, folder: Path | None = None) -> None:
+    dialog = _dialog(parent, title, chosen, folder)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.open()
+
+
+def choose_to_save(parent: QWidget, title: str, kind: str, suggested: Path, chosen: Chosen) -> None:
+    """A name typed without an ending gets that of `suggested`. The dialog asks before it replaces a file."""
+    dialog = _dialog(parent, title, chosen, suggested.parent)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(_filters({kind: [suggested.suffix]}))
+    dialog.setDefaultSuffix(suggested.suffix)
+    dialog.selectFile(suggested.name)
+    dialog.open()
+
+
+def _filters(kinds: Kinds) -> list[str]:
+    return [f"{kind} ({' '.join(f'*{ending}' for ending in endings)})" for kind, endings in kinds.items()]
+
+
+def _dialog(parent: QWidget, title: str, chosen: Chosen, folder: Path | None) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(folder or Path.cwd()))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.resize(760, 480)
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    return dialog
