@@ -17,6 +17,8 @@ NO_NUMBER = frozenset({"none", "-", "--", "–", "—", ".", "..", "missing", "u
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+(?:\.[0-9]*)?")
 _TO_ASCII = str.maketrans("−０１２３４５６７８９．，－", "-0123456789.,-")
+_SIGNS = "$€£¥% "
+_ACCOUNTING = re.compile(r"\((.+)\)|(.+)-|-([$€£¥].+)")  # (4.50), 4.50- and -$4.50
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 
@@ -48,7 +50,9 @@ def number_name(value: float) -> str:
 
 def readings(word: str) -> tuple[float | None, float | None]:
     """The number that a tidy cell holds if the decimal mark is a point, and if it is a comma."""
-    text = word.translate(_TO_ASCII).strip("$€£¥% ")
+    text = word.translate(_TO_ASCII).strip(_SIGNS)
+    if negative := _ACCOUNTING.fullmatch(text):
+        text = "-" + (negative[1] or negative[2] or negative[3]).strip(_SIGNS)
     return _with_point(text), _with_point(text.translate(_SWAP_MARKS))
 
 

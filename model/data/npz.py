@@ -16,6 +16,16 @@ _INPUTS = ("x", "images", "inputs", "features", "data", "arr0")
 _TARGETS = ("y", "labels", "label", "targets", "target", "arr1")
 
 
+def holds_samples(path: Path) -> bool | None:
+    """Whether the archive is data, and not a network. None for two unnamed arrays of floats, which can be either."""
+    with open_archive(path, "an .npz archive", MAX_DATA_BYTES) as archive:
+        members = {name_key(name.removesuffix(".npy")): name for name in archive.namelist()}
+        if members.keys() == {"arr0", "arr1"}:
+            return read_array(archive, members["arr1"]).dtype.kind != "f" or None
+    splits = ("", "train", "test", "val", "valid")
+    return any(word + split in members or split + word in members for word in _INPUTS[:-1] for split in splits)
+
+
 def npz_samples(path: Path, like: Signature | None, report: Report) -> Samples:
     with open_archive(path, "an .npz archive", MAX_DATA_BYTES) as archive:
         members = {name_key(name.removesuffix(".npy")): name for name in archive.namelist()}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -131,7 +131,7 @@ def _quick_block(
     if not lines[0].strip() or len(irregular | {0}) == width:
         return None
     place: defaultdict[str, int] = defaultdict(count().__next__)
-    converters = dict.fromkeys(irregular, place.__getitem__)
+    converters: dict[Any, Any] = dict.fromkeys(irregular, place.__getitem__)
     try:
         numbers = np.loadtxt(
             lines, delimiter=separator.strip(" ") or None, comments=None, quotechar='"', ndmin=2, converters=converters
@@ -257,7 +257,7 @@ def _numbers_or_words(name: str, numbers: Array, words: Array, lines: Array) -> 
             return np.where(has_word, np.nan, numbers)
         # A few words among many numbers are slips. Taking the numbers for categories would hide that.
         many = len(np.unique(numbers[has_number])) > 12
-        if has_number.sum() >= (9 if many else 50) * len(real) or (len(real) == 1 and has_number.sum() > 2):
+        if has_number.sum() >= (2 if many else 50) * len(real) or (len(real) == 1 and has_number.sum() > 2):
             raise BackscopeError(
                 f"line {lines[real[0]]}: {words[real[0]][:40]!r} is not a number, unlike the rest of {name!r}; "
                 "correct it or leave the cell empty"

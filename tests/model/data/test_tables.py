@@ -100,6 +100,11 @@ def test_utf8_is_never_taken_for_another_encoding(word):
     assert text_lines(f"{word},b\n1,{word}".encode(), []) == [f"{word},b", f"1,{word}"]
 
 
+@pytest.mark.parametrize("cell", ["(4.5)", "4.5-", "-$4.50", "−4.5", "-４.5", "-4.5%"])
+def test_ways_to_write_a_negative_number(load, cell):
+    assert ([-4.5], 0) in samples(load(text("a,b", "1.5,1", f"{cell},0", "2,1")))
+
+
 def test_a_windows_encoding_is_reported_with_its_line(load):
     assert "as on line 2" in load(CLEAN.encode("cp1252")).notes[0]
 
