@@ -6,12 +6,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 
 from backscope.gui.inspector.follower import Follower
-from backscope.gui.inspector.question import Question, in_brief
+from backscope.gui.inspector.question import Question
 from backscope.gui.inspector.sheet import Sheet
 from backscope.gui.state.inspecting import Tab
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import INSPECTOR_WIDTH
 from backscope.gui.theme.type import BODY
+from backscope.model.explain.overview import in_brief
 from backscope.model.explain.parts import Explanation, Phase
 
 _SHRINK = 0.9

@@ -1,4 +1,4 @@
-"""The pieces that a sheet stacks: headings, words, formulas and tables. Each lays itself out for a width, and paints."""
+"""What a sheet stacks: headings, words, formulas and tables. Each lays itself out for a width, and paints."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from backscope.gui.inspector.typesetting import draw_lines, lines_height, typeset, typeset_lines
+from backscope.gui.state.inspecting import part_of
 from backscope.gui.state.selection import Part
 from backscope.gui.theme.colours import Pair, Theme, faded
 from backscope.gui.theme.type import BODY, BOLD, SMALL, font
@@ -117,16 +118,22 @@ class Paragraph(Block):
 
 
 class Working(Block):
-    """A formula under its caption."""
+    """A formula under its caption. With a `key`, it is linked to that part of the graph."""
 
-    def __init__(self, line: Line, look: Look) -> None:
+    def __init__(self, line: Line, look: Look, key: Key | None = None) -> None:
+        self._key = key
         self.item, self._caption, self._look = line, line.caption, look
         self._lines = typeset_lines(line.formula, look.digits, look.width, BODY + 1)
         self._top = words_height(line.caption, look.width, SMALL) + 3 if line.caption else 0
         self.height = self._top + lines_height(self._lines, look.width)
 
-    def paint(self, painter: QPainter, _seen: QRectF, _hovered: Part | None) -> None:
+    def spot_at(self, _point: QPointF) -> Spot | None:
+        return self._key and Spot(QRectF(0, -2, self._look.width, self.height + 4), "Click to go to it", self._key)
+
+    def paint(self, painter: QPainter, _seen: QRectF, hovered: Part | None) -> None:
         look = self._look
+        if self._key and hovered == part_of(self._key):
+            painter.fillRect(QRectF(-3, -2, look.width + 6, self.height + 4), faded(look.theme.text, 0.07))
         if self._caption:
             draw_words(painter, QRectF(0, 0, look.width, self._top), self._caption, look.theme.muted, SMALL)
         draw_lines(painter, self._lines, 0, self._top, look.theme.text, look.width)

@@ -22,7 +22,7 @@ from backscope.model.numbers import figures
 _SHADES = 255
 _MOST_PIXELS = 1024
 """Along one side. A larger matrix is pictured by evenly spaced rows or columns."""
-_ROW, _TALLEST, _PICTURE, _LEGEND = 22, 176, 168, 18
+_ROW, _TALLEST, _PICTURE, _LEGEND = 22, 176, 168, 21
 
 
 @cache

@@ -15,8 +15,14 @@ from backscope.model.explain.gradient_check import check_gradient, compare_rules
 from backscope.model.explain.layer import explain_layer, explain_loss
 from backscope.model.explain.neuron import explain_neuron
 from backscope.model.explain.notation import Notation
-from backscope.model.explain.overview import most_blamed_neuron, steepest_weight, strongest_neuron
-from backscope.model.explain.parts import Curve, Explanation, HeatMap, Line, Note, Phase, Section, section
+from backscope.model.explain.overview import (
+    in_brief,
+    loss_in_brief,
+    most_blamed_neuron,
+    steepest_weight,
+    strongest_neuron,
+)
+from backscope.model.explain.parts import Explanation, Note, Phase, Section, section
 from backscope.model.explain.withholding import withheld
 
 INVITATION = "Click any neuron, edge or layer heading to see its arithmetic."
@@ -139,32 +145,10 @@ class Question:
         if missing := self._missing():
             sections.append(section("Loss" if self.shown.wants_target else "", Phase.FORWARD, missing))
         elif trace.has_backward:
-            loss = explain_loss(trace, self.notation, self.shown.sample)
-            own, *others = (part for part in loss.sections if part.phase is Phase.FORWARD)
-            rule, *rest = own.items
-            terms = [item for item in rest if not isinstance(item, Line)]
-            sections += [Section(f"{own.title}: {loss.subtitle}", own.phase, (rule, *terms)), *others]
+            sections += loss_in_brief(trace, self.notation, self.shown.sample)
         return Explanation(self.title, "overview", tuple(sections))
 
     def _lit(self, part: Part, phase: Phase) -> list[Section]:
-        """The spotlight's sections for this phase, under its name."""
-        sections = in_brief(self._explain(part), phase)
-        if not sections:
-            return []
-        items = tuple(item for own in sections for item in own.items)
-        return [Section(self.name_of(part), phase, items)]
-
-
-def in_brief(explanation: Explanation, phase: Phase) -> list[Section]:
-    """The arithmetic of one phase, without its pictures and asides. Warnings stay."""
-    brief = []
-    for own in explanation.sections:
-        has_curve = any(isinstance(item, Curve) for item in own.items)
-        items = tuple(
-            item
-            for item in own.items[has_curve:]  # the activation's definition goes with its curve
-            if not isinstance(item, Curve | HeatMap) and (not isinstance(item, Note) or item.warning)
-        )
-        if items and own.phase is phase:
-            brief.append(replace(own, items=items))
-    return brief
+        """The spotlight's arithmetic in this phase, as one section under its name."""
+        items = tuple(item for own in in_brief(self._explain(part), phase) for item in own.items)
+        return [Section(self.name_of(part), phase, items)] if items else []

@@ -16,12 +16,12 @@ from backscope.gui.inspector.curve import Plot
 from backscope.gui.inspector.heat import Heat
 from backscope.gui.inspector.typesetting import TERMS
 from backscope.gui.state.state import AppState
-from backscope.model.explain.formula import Equation, Number, Words
+from backscope.model.explain.formula import Equation, Key, Number, Quantity, Words
 from backscope.model.explain.parts import Curve, Explanation, HeatMap, Item, Line, Note, Section, Table, Terms
 
 MARGIN = 12
 """At the left it holds the mark of the current sections, and at the right the scroll bar."""
-_BETWEEN_ITEMS, _BETWEEN_SECTIONS = 8, 16
+_BETWEEN_ITEMS, _BETWEEN_SECTIONS = 9, 18
 
 
 class Placed(NamedTuple):
@@ -36,6 +36,8 @@ class Extras(NamedTuple):
     open_map: Callable[[HeatMap], object] | None = None
     link: tuple[int, str, Callable[[], object]] | None = None
     """A link at the end of the section with this number."""
+    links_lines: bool = False
+    """Whether a neuron's sum leads to that neuron."""
 
 
 class Sheet(QAbstractScrollArea):
@@ -131,7 +133,7 @@ class Sheet(QAbstractScrollArea):
         return (inside[0].top, inside[-1].top + inside[-1].block.height) if inside else None
 
     def _room(self) -> float:
-        return max(self.width() / self.magnification - 2 * MARGIN, 120)
+        return max(self.width() / self.magnification - 2 * MARGIN - 2, 120)
 
     def _fit_scroll_bar(self) -> None:
         height = self.viewport().height()
@@ -143,7 +145,7 @@ class Sheet(QAbstractScrollArea):
         self.lay_out()
 
     def _blocks(self, number: int, section: Section, look: Look) -> Iterator[Block]:
-        title, (open_map, link) = section.title, self._extras
+        title, (open_map, link, links_lines) = section.title, self._extras
         if title:
             fold = None if self.is_read_only else partial(self._toggle, self._folded, title)
             yield Heading(title, look, fold, is_open=title not in self._folded)
@@ -154,7 +156,7 @@ class Sheet(QAbstractScrollArea):
                 case Note():
                     yield Paragraph(item, look)
                 case Line():
-                    yield Working(item, look)
+                    yield Working(item, look, _summed(item) if links_lines else None)
                 case Terms():
                     unfold = partial(self._toggle, self._unfolded_sums, title)
                     yield Bars(item, look, unfold, is_open=title in self._unfolded_sums)
@@ -166,6 +168,11 @@ class Sheet(QAbstractScrollArea):
                     yield from _table_blocks(item, look)
         if link and link[0] == number:
             yield Link(link[1], "Select it in the graph", link[2], look)
+
+
+def _summed(line: Line) -> Key | None:
+    result = line.formula.parts[0] if isinstance(line.formula, Equation) else None
+    return result.key if isinstance(result, Quantity) and result.key and result.key.kind == "z" else None
 
 
 def _without_repeats(items: Sequence[Item]) -> Iterator[Item]:

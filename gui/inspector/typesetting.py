@@ -21,7 +21,9 @@ _RELATIONS = (" = ", " ≈ ")
 _BREAKS = (" + ", " − ", " · ", " ", " ⊗ ", " ⊙ ", " ← ")
 _AXIS = 0.32
 """The height of a minus sign, as a share of the type size. Fractions and matrices are centred on it."""
-_LEADING = 4
+_LEADING = 5
+_SQUEEZE = 1.3
+"""A line may be this much too wide, and be shrunk, rather than leave a symbol alone on it."""
 
 
 @dataclass(slots=True)
@@ -87,12 +89,13 @@ def typeset_lines(formula: Formula, digits: int, width: float, size: int = BODY)
             text_box(mark.text, size, "bold") if is_result and isinstance(mark, Digits) else _set(mark, size)
         )
     widths = [sum(piece.width for piece in side) for side in sides]
-    indent = widths[0] if len(sides) > 1 and widths[0] + max(widths[1:]) <= width else min(widths[0], size)
+    hangs = len(sides) > 1 and (widths[0] < width / 6 or widths[0] + max(widths[1:]) <= width)
+    indent = widths[0] if hangs else min(widths[0], size)
     lines = [Box()]
     for number, (side, needs) in enumerate(zip(sides, widths, strict=True)):
-        is_first = number == 1 and lines[-1].width + side[0].width <= width and indent + needs > width
+        is_first = number == 1 and widths[0] < width / 3 and widths[0] + side[0].width < width * _SQUEEZE
         if number and lines[-1].width + needs > width and not is_first:
-            lines.append(Box(indent))
+            lines.append(Box(indent if indent + side[0].width <= width else 0))
         for place, piece in enumerate(side):
             if place and lines[-1].width + piece.width > width:
                 lines.append(Box(indent + size if piece.width + indent + size <= width else 0))
@@ -198,7 +201,7 @@ def _matrix(cells: list[list[Box]], size: int) -> Box:
     pitch, gap, lip = round(size * 1.2), 0.65 * size, 3.5
     top = round(-_AXIS * size - pitch * len(cells) / 2) - 1.5
     bottom, right = top + pitch * len(cells) + 3, round(sum(widths) + gap * len(widths)) + 4.5
-    box = Box(right + 2, -top, bottom)
+    box = Box(right + 2, 1 - top, bottom + 1)
     for side, inward in ((1.5, lip), (right, -lip)):
         box.rules += [QLineF(side, top, side, bottom), *(QLineF(side, y, side + inward, y) for y in (top, bottom))]
     for number, row in enumerate(cells):

@@ -38,6 +38,8 @@ def part_of(key: Key) -> Part | None:
 
 class Inspecting(QObject):
     changed = Signal()
+    edit_asked = Signal()
+    """The user wants to type another value for `parameter`."""
 
     def __init__(self, state: "AppState") -> None:
         super().__init__(state)
@@ -151,10 +153,6 @@ class Inspecting(QObject):
             state.selection.hover(None)
             state.selection.select(part)
 
-    @property
-    def can_go_back(self) -> bool:
-        return self._state.selection.part is not None
-
     def go_back(self) -> None:
         """Select what was selected before."""
         if len(self._trail) > 1:
@@ -174,6 +172,10 @@ class Inspecting(QObject):
         """That of `parameter`."""
         edge, network = self.parameter, self._state.timeline.model.network
         return float(network.parameters[network.index_of(edge.layer, edge.source, edge.target)]) if edge else 0.0
+
+    def ask_to_edit(self) -> None:
+        self.show_tab(Tab.ARITHMETIC if self.tab is Tab.DERIVATION else self.tab)
+        self.edit_asked.emit()
 
     def set_value(self, value: float) -> None:
         edge, network = self.parameter, self._state.timeline.model.network
@@ -201,6 +203,10 @@ class Inspecting(QObject):
             on, network = self.is_switched_off, self._state.timeline.model.network
             note = f"Neuron {neuron.index + 1} in layer {neuron.layer} switched {'on' if on else 'off'}"
             self._edit(note, network.with_neuron(neuron.layer, neuron.index, on=on))
+
+    def undo_edit(self) -> None:
+        self._state.notices.dismiss()
+        self._state.timeline.undo()
 
     def _edit(self, note: str, network: Network) -> None:
         state, effect = self._state, ""
