@@ -72,6 +72,9 @@ def _light(
 def draw_focus_rings(painter: QPainter, scene: Scene) -> None:
     focus = scene.focus
     painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(QColor(scene.theme.danger), 1.2))
+    for neuron in scene.marked:
+        _ring(painter, scene, neuron.layer, neuron.index)
     painter.setPen(QPen(QColor(scene.theme.text), 1.8))
     if isinstance(focus, WholeLayer):
         painter.setPen(QPen(faded(scene.theme.text, 0.7), 1.2))

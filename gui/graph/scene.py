@@ -14,7 +14,7 @@ from backscope.gui.graph.edge_field import SEPARATE, EdgeField, edge_field
 from backscope.gui.graph.layout import Camera, Layout
 from backscope.gui.state.passing import Pass
 from backscope.gui.state.script import Beat, Move, Phase, script
-from backscope.gui.state.selection import Part
+from backscope.gui.state.selection import Neuron, Part
 from backscope.gui.theme.colours import Pair, Theme
 from backscope.model.arrays import Array
 from backscope.model.network.trace import EdgeQuantity, Trace
@@ -36,6 +36,8 @@ class Scene:
     camera: Camera = field(default_factory=Camera)
     focus: Part | None = None
     """What is lit while the rest is dimmed."""
+    marked: frozenset[Neuron] = frozenset()
+    """Neurons that are ringed as well, such as the dead ones."""
     values_hidden: bool = False
     is_asking: bool = False
     """Whether the backward pass is waiting for a target."""

@@ -67,6 +67,7 @@ class NetworkView(QWidget):
             theme=state.theme,
             scale=self.devicePixelRatioF() * self.magnification,
             focus=focus if focus and exists(focus, state.shown.trace.network.architecture) else None,
+            marked=state.lab.marked,
             values_hidden=state.values_hidden,
             is_asking=state.playback.awaited is not None,
         )
