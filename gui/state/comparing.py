@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from backscope.gui.state.document import Document
-from backscope.model.training.run import Branch, describe_changes
+from backscope.model.training.run import Branch, describe_setting
 
 if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
@@ -57,11 +57,14 @@ class Comparing(QObject):
         return self._state.theme.series[self._colours[branch]] if branch in self._colours else None
 
     def difference(self, rival: Rival) -> str:
-        """What the rival ends with that the branch on show does not, as in "optimizer adam → sgd"."""
+        """The settings that the rival ends with and the branch on show does not, as in "optimizer sgd"."""
         ours, theirs = self._state.timeline, rival.document.run
         if theirs.source != ours.run.source:
             return f"on {theirs.data.title if theirs.data else 'other data'}"
-        return ", ".join(describe_changes(ours.branch.tip.plan.settings, rival.branch.tip.plan.settings))
+        settings = rival.branch.tip.plan.settings
+        return ", ".join(
+            describe_setting(settings, name) for name in settings.differences(ours.branch.tip.plan.settings)
+        )
 
     def add(self, branch: Branch) -> None:
         """Compare `branch` too. When the charts are full, the one that has been there longest makes way."""

@@ -20,12 +20,13 @@ class TimeAxis:
 
     @classmethod
     def of(cls, state: AppState) -> Self:
-        """Long enough for the branch on show and for the training that is planned, so it does not creep."""
+        """Long enough for what is charted and for the training that is planned, so it does not creep."""
         branch = state.timeline.branch
         plan = branch.tip.plan
         done, planned = branch.epochs_at(branch.end), max(plan.settings.epochs, 1)
         epochs = math.ceil(done) if state.document.is_reader else math.ceil(done / planned) * planned
-        epochs = max(epochs or planned, 1)
+        compared = (math.ceil(rival.branch.epochs_at(rival.branch.end)) for rival in state.comparing.rivals)
+        epochs = max(epochs or planned, 1, *compared)
         power = math.log(_FIRST_EPOCH) / -math.log(epochs) if epochs > 1 and plan.steps_per_epoch >= 100 else 1.0
         return cls(epochs, min(max(power, 0.22), 1.0), plan.steps_per_epoch)
 

@@ -1,4 +1,4 @@
-"""Charts of the run's metrics, with a line at the step on show."""
+"""Charts of the run's metrics, and of those it is compared with, with lines at each change and at the step on show."""
 
 import math
 from collections.abc import Callable
@@ -6,16 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.type import BOLD, SMALL, TINY, font
 from backscope.gui.time.axis import TimeAxis
+from backscope.gui.time.marks import explain_mark
 from backscope.gui.widgets.controls import ShortenedLabel, column, described, label, row
+from backscope.model.arrays import Array
 from backscope.model.numbers import figures, percent
 from backscope.model.training.metrics import TRAIN_SAMPLES, Metric
+from backscope.model.training.run import Branch
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Chart(QWidget):
         super().__init__()
         self._state, self._figure = state, figure
         self.setObjectName(f"{figure.title.lower()}_chart")
-        tip = f"Dashed: on the first {TRAIN_SAMPLES:,} training samples. Solid: on the test samples."
+        tip = f"Dashed: on the first {TRAIN_SAMPLES:,} training samples. Solid: on the test samples. Dotted: a change."
         described(self, f"{figure.title} chart", tip)
         self._legend = ShortenedLabel(SMALL, role="muted")
         self._legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -53,18 +56,31 @@ class Chart(QWidget):
         self._plot.getAxis("bottom").setHeight(15)
         for side in ("left", "bottom"):
             self._plot.getAxis(side).setStyle(tickFont=font(TINY), tickLength=0, hideOverlappingLabels=False)
-        self.train_curve, self.test_curve = (pg.PlotCurveItem(antialias=True, connect="finite") for _ in range(2))
+        self.train_curve, self.test_curve = _curve(), _curve()
+        self.rival_curves: list[pg.PlotCurveItem] = []
+        self._rival_values: list[Array] = []
+        self._rivals_seen: object = None
+        self.marks = pg.PlotCurveItem(connect="pairs")
         self._cursor = pg.InfiniteLine()
-        for item in (self.train_curve, self.test_curve, self._cursor):
+        for item in (self.marks, self.train_curve, self.test_curve, self._cursor):
             self._plot.addItem(item)
         heading = row(label(figure.title, SMALL + 1, BOLD), self._legend)
         heading.setStretch(1, 1)
         self.setLayout(column(heading, self._plot, spacing=2))
         self._ticks: object = None
         state.timeline.history_changed.connect(self._redraw)
+        state.comparing.changed.connect(self._redraw)
         state.timeline.moved.connect(self._move_cursor)
+        state.passed.connect(self._write_figures)
+        self._plot.viewport().installEventFilter(self)
         state.theme_changed.connect(self._recolour)
         self._recolour()
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        return explain_mark(event, self._state.timeline.branch, self._x_of_epoch)
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._redraw()
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._redraw()
@@ -73,6 +89,7 @@ class Chart(QWidget):
         theme = self._state.theme
         self.train_curve.setPen(pg.mkPen(theme.muted, width=1.3, style=Qt.PenStyle.DashLine))
         self.test_curve.setPen(pg.mkPen(theme.text, width=1.6))
+        self.marks.setPen(pg.mkPen(theme.muted, style=Qt.PenStyle.DotLine))
         self._cursor.setPen(pg.mkPen(theme.muted))
         for side in ("left", "bottom"):
             axis = self._plot.getAxis(side)
@@ -82,14 +99,16 @@ class Chart(QWidget):
         self._redraw()
 
     def _redraw(self) -> None:
-        figure, axis, metrics = self._figure, TimeAxis.of(self._state), self._state.timeline.branch.metrics
-        shares = axis.share(np.array([metric.epoch for metric in metrics]))
-        values = np.array([[figure.train(metric), figure.test(metric)] for metric in metrics], float).reshape(-1, 2)
-        if figure.is_logarithmic:
-            values = np.log10(np.where(values > 0, values, np.nan))
+        axis, branch = TimeAxis.of(self._state), self._state.timeline.branch
+        if not self.isVisible():
+            return
+        shares, values = self._points(branch, axis)
         self.train_curve.setData(shares, values[:, 0])
         self.test_curve.setData(shares, values[:, 1])
-        ticks = axis.ticks(self.width() - 40, 46), self._value_ticks(values[np.isfinite(values)].tolist())
+        drawn = [values, *self._draw_rivals(axis)]
+        ticks = axis.ticks(self.width() - 40, 46), self._value_ticks(drawn)
+        places = axis.share(np.array([branch.epochs_at(step) for step in branch.changes]))
+        self.marks.setData(places.repeat(2), np.tile([ticks[1][0][0], ticks[1][-1][0]], len(places)))
         if ticks != self._ticks:
             self._ticks = ticks
             self._plot.getAxis("bottom").setTicks([ticks[0]])
@@ -97,19 +116,62 @@ class Chart(QWidget):
             self._plot.setYRange(ticks[1][0][0], ticks[1][-1][0], padding=0.09)
         self._move_cursor()
 
-    def _value_ticks(self, values: list[float]) -> list[tuple[float, str]]:
+    def _points(self, branch: Branch, axis: TimeAxis) -> tuple[Array, Array]:
+        """Places along the axis, and for each a row of the training and the test figure."""
+        figure, metrics = self._figure, branch.metrics
+        values = np.array([[figure.train(metric), figure.test(metric)] for metric in metrics], float).reshape(-1, 2)
+        if figure.is_logarithmic:
+            values = np.log10(np.where(values > 0, values, np.nan))
+        return axis.share(np.array([metric.epoch for metric in metrics])), values
+
+    def _draw_rivals(self, axis: TimeAxis) -> list[Array]:
+        """Their test figures only, as more dashed lines could not be told apart. They change rarely."""
+        comparing = self._state.comparing
+        rivals = [(rival.branch, comparing.colour_of(rival.branch)) for rival in comparing.rivals]
+        seen = (axis, [(branch.tip, len(branch.tip.metrics), colour) for branch, colour in rivals])
+        if seen != self._rivals_seen:
+            self._rivals_seen, self._rival_values = seen, []
+            for curve in self.rival_curves:
+                self._plot.removeItem(curve)
+            self.rival_curves = []
+            for branch, colour in rivals:
+                shares, values = self._points(branch, axis)
+                curve = _curve()
+                curve.setData(shares, values[:, 1], pen=pg.mkPen(colour, width=1.4))
+                curve.setZValue(-1)
+                self._plot.addItem(curve)
+                self.rival_curves.append(curve)
+                self._rival_values.append(values[:, 1:])
+        return self._rival_values
+
+    def _x_of_epoch(self, epoch: float) -> float:
+        place = self._plot.getViewBox().mapViewToScene(QPointF(TimeAxis.of(self._state).share(epoch), 0))
+        return self._plot.mapFromScene(place).x()
+
+    def _value_ticks(self, drawn: list[Array]) -> list[tuple[float, str]]:
         """They also bound the range, which so moves in whole decades and does not tremble in training."""
         if not self._figure.is_logarithmic:
-            return [(0, "0%"), (0.5, "50%"), (1, "100%")]
-        low, high = math.floor(min(values, default=-1)), math.ceil(max(values, default=0))
+            # Runs that are compared differ in the last few points, so the scale then starts just below the worst.
+            worst = min((each[-1, -1] for each in drawn if len(each) and np.isfinite(each[-1, -1])), default=0)
+            floor = next((low for low in (0.9, 0.8, 0.5) if len(drawn) > 1 and 1 - worst < (1 - low) * 0.6), 0)
+            return [(share, f"{share:.0%}") for share in (floor, (floor + 1) / 2, 1)]
+        values = np.concatenate([each[np.isfinite(each)] for each in drawn])
+        low, high = (math.floor(values.min()), math.ceil(values.max())) if len(values) else (-1, 0)
         step = max(1, math.ceil((high - low) / max(2, self._plot.height() // 22)))
         powers = range(high - step * max(1, math.ceil((high - low) / step)), high + 1, step)
         return [(power, f"{10.0**power:g}" if -3 <= power <= 3 else f"1e{power}".replace("-", "−")) for power in powers]
 
     def _move_cursor(self) -> None:
-        timeline, figure = self._state.timeline, self._figure
+        timeline = self._state.timeline
         self._cursor.setValue(TimeAxis.of(self._state).share(timeline.plan.epochs_at(timeline.step)))
-        metric = self._state.metric
+        self._write_figures()
+
+    def _write_figures(self) -> None:
+        figure, metric = self._figure, None if self._state.values_hidden else self._state.metric
         train, test = (figure.train(metric), figure.test(metric)) if metric else (None, None)
         train_text, test_text = ("" if value is None else f" {figure.text(value)}" for value in (train, test))
         self._legend.setText(f"╌╌ train{train_text}     ── test{test_text}")
+
+
+def _curve() -> pg.PlotCurveItem:
+    return pg.PlotCurveItem(antialias=True, connect="finite")

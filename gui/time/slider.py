@@ -1,17 +1,19 @@
 """The timeline. Dragging snaps to checkpoints at once; letting go refines to the exact step."""
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QPolygonF
 
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.type import TINY, text_width
 from backscope.gui.time.axis import TimeAxis
+from backscope.gui.time.marks import explain_mark
 from backscope.gui.widgets.controls import described
 from backscope.gui.widgets.text import write
 from backscope.gui.widgets.track import Track
 
 _SNAP = 4
 """Let go within this many pixels of a checkpoint, and it is that checkpoint."""
+_DIAMOND = QPolygonF([QPointF(0, -7.5), QPointF(6, 0), QPointF(0, 7.5), QPointF(-6, 0)])
 
 
 class TimelineSlider(Track):
@@ -19,9 +21,14 @@ class TimelineSlider(Track):
         super().__init__(32)
         self._state = state
         self.setObjectName("timeline")
-        described(self, "Timeline", "Drag through the run. The numbers are epochs, and the notches checkpoints.")
-        for signal in (state.timeline.history_changed, state.timeline.moved, state.theme_changed):
+        described(self, "Timeline", "Drag through the run. Numbers are epochs, notches checkpoints, diamonds changes.")
+        for signal in (state.timeline.history_changed, state.timeline.moved, state.comparing.changed):
             signal.connect(self._refresh)
+        state.theme_changed.connect(self._refresh)
+
+    def event(self, event: QEvent) -> bool:
+        is_tip = event.type() == QEvent.Type.ToolTip
+        return (is_tip and explain_mark(event, self._state.timeline.branch, self._x_of_epoch)) or super().event(event)
 
     def dragged(self, share: float, *, released: bool) -> None:
         timeline, axis = self._state.timeline, TimeAxis.of(self._state)
@@ -30,7 +37,8 @@ class TimelineSlider(Track):
         def distance(step: int) -> float:
             return abs(self.x_of(axis.share(branch.epochs_at(step))) - self.x_of(share))
 
-        step = min(branch.checkpoint_steps, key=distance)
+        marked = [step for step in branch.changes if distance(step) <= _SNAP]
+        step = min(marked or branch.checkpoint_steps, key=distance)
         exact = min(branch.step_of_epoch(axis.epochs_at(share)), branch.end)
         if released and distance(step) > _SNAP and timeline.is_exact_at(exact):
             step = exact
@@ -69,7 +77,14 @@ class TimelineSlider(Track):
             for share, text in axis.ticks(self.width(), 44):
                 x = min(self.x_of(share), self.width() - text_width(text, TINY) / 2)
                 write(painter, x, 26, text, theme.muted, TINY)
+            painter.setPen(QPen(QColor(theme.panel), 1.5))
+            painter.setBrush(QColor(theme.text))
+            for x in {round(self.x_of(axis.share(branch.epochs_at(step)))) for step in branch.changes}:
+                painter.drawPolygon(_DIAMOND.translated(x, y))
             self.draw_handle(painter, here, y, theme)
+
+    def _x_of_epoch(self, epoch: float) -> float:
+        return self.x_of(TimeAxis.of(self._state).share(epoch))
 
     def _refresh(self) -> None:
         timeline = self._state.timeline

@@ -7,6 +7,7 @@ from backscope.gui.state.state import AppState
 from backscope.gui.state.training import Pace, Unit
 from backscope.gui.theme.measures import GAP
 from backscope.gui.theme.type import BOLD, FIGURE, SMALL
+from backscope.gui.time.branches import BranchMenu, Legend
 from backscope.gui.time.charts import ACCURACY, LOSS, Chart
 from backscope.gui.time.slider import TimelineSlider
 from backscope.gui.widgets.controls import (
@@ -46,7 +47,7 @@ class TimeStrip(Panel):
         self._summary = label("", SMALL, role="muted", wrap=True)
         self._summary.setAlignment(Qt.AlignmentFlag.AlignBottom)
         steps = (button(actions[name], icon_only=True) for name in ("rewind", "step_back", "step_forward"))
-        stepping = row(*steps, self._unit, spacing=4)
+        stepping = row(*steps, self._unit, BranchMenu(state, actions), spacing=4)
         stepping.setStretch(3, 1)
         controls = holding(
             column(
@@ -61,7 +62,7 @@ class TimeStrip(Panel):
         controls.setFixedWidth(_CONTROLS_WIDTH)
         self._accuracy = Chart(state, ACCURACY)
         charts = row(Chart(state, LOSS), self._accuracy, spacing=3 * GAP)
-        self.fill(row(controls, column(charts, TimelineSlider(state), spacing=2), spacing=3 * GAP))
+        self.fill(row(controls, column(Legend(state), charts, TimelineSlider(state), spacing=2), spacing=3 * GAP))
         state.changed.connect(self._refresh)
         self._refresh()
 

@@ -270,13 +270,18 @@ def model_at(plan: Plan, checkpoint: Checkpoint) -> Model:
 
 def describe_changes(before: Settings, after: Settings, names: Iterable[str] | None = None) -> Iterator[str]:
     """For example "learning rate 0.1 → 0.01", for each of `names`, or for all that differ."""
-
-    def shown(value: object) -> str:
-        if isinstance(value, tuple):
-            return " ".join(map(shown, value)) or "none"
-        if value is None or isinstance(value, bool):
-            return {None: "default", True: "on", False: "off"}[value]
-        return f"{value:g}" if isinstance(value, float) else str(value)
-
     for name in before.differences(after) if names is None else names:
-        yield f"{ABOUT[name].title.lower()} {shown(getattr(before, name))} → {shown(getattr(after, name))}"
+        yield f"{describe_setting(before, name)} → {_shown(getattr(after, name))}"
+
+
+def describe_setting(settings: Settings, name: str) -> str:
+    title = ABOUT[name].title
+    return f"{title if title.isupper() else title.lower()} {_shown(getattr(settings, name))}"
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(_shown, value)) or "none"
+    if value is None or isinstance(value, bool):
+        return {None: "default", True: "on", False: "off"}[value]
+    return f"{value:g}" if isinstance(value, float) else str(value)
