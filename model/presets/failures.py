@@ -81,7 +81,7 @@ FAILURES: tuple[Preset, ...] = (
         GROUP,
         "The classic network, with weights uniform in ±1 and pixels divided by their variance. The diagonal rule's δ "
         "does not add up to 0, so it drives all the output sums down together, which softmax ignores. The hidden "
-        "neurons saturate, and accuracy stays near 10%. From the same start, the exact derivative passes 90%.",
+        "neurons saturate, and accuracy stays near 10%. From the same start, the exact derivative gets most right.",
         _digits_over_variance,
         _usual_but(
             hidden=(200,),
