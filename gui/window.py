@@ -1,11 +1,13 @@
 """The main window: input left, network in the middle, inspector right, time along the bottom."""
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QSplitter, QWidget
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QMainWindow, QMessageBox, QSplitter, QWidget
 
 from backscope.gui.actions.catalogue import ACTIONS
 from backscope.gui.actions.table import Actions
+from backscope.gui.files.drops import Drops
+from backscope.gui.files.recent_menu import RecentMenu
 from backscope.gui.graph.controls import PassControls
 from backscope.gui.graph.view import NetworkView
 from backscope.gui.input.panel import InputPanel
@@ -22,6 +24,8 @@ from backscope.gui.widgets.notice_bar import NoticeBar
 
 
 class MainWindow(QMainWindow):
+    closed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.state = state = AppState(self)
@@ -31,6 +35,9 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(*LEAST_WINDOW_SIZE)
         self._dress()
         self.actions_table = actions = Actions(state, ACTIONS)
+        actions["open_recent"].setMenu(RecentMenu(state))
+        Drops(state)
+        self._is_leaving = False
 
         view = NetworkView(state)
         middle = holding(column(view, PassControls(state, actions), spacing=4))
@@ -48,6 +55,7 @@ class MainWindow(QMainWindow):
         self.resize(QSize(*WINDOW_SIZE).boundedTo(self.screen().availableSize()))
         self.across.setSizes([INPUT_WIDTH, 1, INSPECTOR_WIDTH])
         self.down.setSizes([1, STRIP_HEIGHT])
+        self._restore_layout()
         view.setFocus()
 
         state.theme_changed.connect(self._dress)
@@ -73,17 +81,56 @@ class MainWindow(QMainWindow):
         else:
             super().keyPressEvent(event)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, self.state.files.window_shown)
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.state.training.pause()
-        self.state.playback.pause()
-        self.state.close()
+        state = self.state
+        state.training.pause()
+        if self.isVisible() and not self._is_leaving and not state.files.saving.is_settled(state.documents):
+            event.ignore()
+            if not any(box.isVisible() for box in self.findChildren(QMessageBox, "unsaved")):
+                state.files.saving.settle(state.documents, self._close_settled)
+            return
+        state.playback.pause()
+        if self.isVisible():
+            parts = (self.saveGeometry(), self.across.saveState(), self.down.saveState())
+            state.preferences.choose(layout=tuple(bytes(part.data()) for part in parts))
+        state.close()
+        for child in self.findChildren(QDialog):
+            child.hide()
         event.accept()
+        self.closed.emit()
+
+    def leave(self) -> None:
+        """Close without asking. What is unsaved is offered at the next launch."""
+        self._is_leaving = True
+        self.close()
+
+    def leave_soon(self) -> None:
+        """For a signal handler, which can interrupt the window in the middle of anything."""
+        QTimer.singleShot(0, self, self.leave)
+
+    def _close_settled(self) -> None:
+        self.state.files.may_forget = True
+        self.leave()
+
+    def _restore_layout(self) -> None:
+        restorers = (self.restoreGeometry, self.across.restoreState, self.down.restoreState)
+        for restore, saved in zip(restorers, self.state.preferences.choices.layout, strict=False):
+            restore(saved)
 
     def _dress(self) -> None:
         dress(self, self.state.theme)
 
     def _retitle(self) -> None:
-        self.setWindowTitle(f"{self.state.document.run.title} – Backscope")
+        document = self.state.document
+        name, path = document.run.title, document.path
+        name += f" ({path.name})" if path and path.stem != name else ""
+        # Qt puts its mark of unsaved work where [*] stands, and shows a doubled one as it is.
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Backscope")
+        self.setWindowModified(document.is_unsaved)
 
 
 def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:

@@ -77,7 +77,7 @@ CORE = (
            icon="step-forward"),
 
     Action("toggle_training", "Training", _training_title, "Start or pause training", lambda s: s.toggle_training(),
-           ("T",), enabled=lambda s: s.document.is_reader or s.training.can_train),
+           ("T",), enabled=lambda s: s.document.is_reader or s.training.can_train or s.files.data.is_lacking),
     Action("step_back", "Training", "Step back", "Go back through the run", lambda s: s.training.step_back(), ("[",),
            enabled=lambda s: s.training.can_step_back, icon="chevron-left"),
     Action("step_forward", "Training", "Step forward", "Go on through the run, training if need be",

@@ -1,24 +1,25 @@
 """Garbage collection on the window's thread only.
 
 Python collects on whichever thread happens to allocate, and a QObject destroyed on a worker can crash Qt. So while a
-window is open, automatic collection is off and a timer does the same work.
+window is open, automatic collection is off and a timer does the same work. BLAS has one thread for as long.
 """
 
 import gc
+from contextlib import ExitStack
 
 from PySide6.QtCore import QObject, QTimer
+
+from backscope.model.training.threads import blas_threads
 
 
 class Collector(QObject):
     _open = 0
-    _was_enabled = True
+    _held: ExitStack | None = None
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        if not Collector._open:
-            Collector._was_enabled = gc.isenabled()
         Collector._open += 1
-        gc.disable()
+        Collector.hold()
         timer = QTimer(self, interval=250)
         timer.timeout.connect(self._collect)
         timer.start()
@@ -26,8 +27,25 @@ class Collector(QObject):
     @staticmethod
     def release() -> None:
         Collector._open -= 1
-        if not Collector._open and Collector._was_enabled:
-            gc.enable()
+        if not Collector._open:
+            Collector.let_go()
+
+    @staticmethod
+    def hold() -> None:
+        """Set the process up for its windows, if it has any."""
+        if Collector._open and Collector._held is None:
+            Collector._held = held = ExitStack()
+            held.callback(blas_threads().restore_original_limits)
+            if gc.isenabled():
+                gc.disable()
+                held.callback(gc.enable)
+
+    @staticmethod
+    def let_go() -> None:
+        """Put the process back as it was."""
+        held, Collector._held = Collector._held, None
+        if held:
+            held.close()
 
     def _collect(self) -> None:
         young, middle, old = gc.get_count()

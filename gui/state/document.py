@@ -8,6 +8,8 @@ from backscope.model.files.manifest import View
 from backscope.model.training.run import Branch, Run
 from backscope.model.training.segment import Segment
 
+Stamp = tuple[int, int]
+
 
 class Change(NamedTuple):
     """A segment that the user started, with what it takes to go back."""
@@ -30,7 +32,30 @@ class Document:
     """Counts its changes, training among them."""
     saved_revision: int = 0
     changes: list[Change] = field(default_factory=list)
+    stamp: Stamp | None = None
+    """That of the file at `path` when it was read or written, to notice that someone else has written it since."""
+
+    @classmethod
+    def brought(cls, run: Run, view: View | None = None) -> "Document":
+        """A network from elsewhere. It stays open behind other runs, though there is nothing to save yet."""
+        return cls(run, view or View(), revision=1, saved_revision=1)
 
     @property
     def is_unsaved(self) -> bool:
-        return self.revision != self.saved_revision
+        is_as_shipped = self.is_reader and not self.changes and self.path is None
+        return self.revision != self.saved_revision and not is_as_shipped
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False

@@ -22,6 +22,10 @@ class Choices(msgspec.Struct, frozen=True):
     theme: Literal["system", "dark", "light"] = "system"
     digits: Annotated[int, msgspec.Meta(ge=2, le=15)] = 4
     """Significant figures in the inspector and the worked steps."""
+    recent: tuple[bytes, ...] = ()
+    """The paths last opened or saved, newest first. A file's name need not be valid text."""
+    layout: tuple[bytes, ...] = ()
+    """The window's geometry and then its splitters, as Qt saves them."""
 
 
 class Preferences(QObject):
@@ -30,19 +34,19 @@ class Preferences(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._path = home_folder() / "preferences.json"
-        self.choices = self._stored() or Choices()
+        self.choices = self.stored() or Choices()
 
     def choose(self, **changes: Any) -> None:
         self.choices = msgspec.structs.replace(self.choices, **changes)
         # Onto what is stored now, so that another window's choices survive.
-        stored = msgspec.structs.replace(self._stored() or self.choices, **changes)
+        stored = msgspec.structs.replace(self.stored() or self.choices, **changes)
         with suppress(OSError, BackscopeError):  # where they cannot be kept, they still hold until the window closes
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(self._path) as file:
                 file.write(msgspec.json.encode(stored))
         self.changed.emit()
 
-    def _stored(self) -> Choices | None:
+    def stored(self) -> Choices | None:
         try:
             return msgspec.json.decode(self._path.read_bytes(), type=Choices)
         except (OSError, ValueError):

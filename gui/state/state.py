@@ -38,7 +38,6 @@ from backscope.model.presets.preset import Preset
 from backscope.model.training.metrics import Metric, Score, score
 from backscope.model.training.run import Run
 from backscope.model.training.settings import Settings, settings_for
-from backscope.model.training.threads import blas_threads
 
 QUICK_WEIGHTS = 600_000
 """Up to this many weights, a trace and its picture are made at once on the window's thread."""
@@ -61,7 +60,6 @@ class AppState(QObject):
         self.window = window
         """The parent for dialogs."""
         Collector(self)
-        self._threads = blas_threads()
         self._is_open = True
         self.preferences, self.notices, self.jobs = Preferences(self), Notices(self), Jobs(self)
         self.inputs, self.playback, self.selection = Inputs(self), Playback(self), Selection(self)
@@ -198,6 +196,8 @@ class AppState(QObject):
             return
         if self.document.is_reader:
             self.new_run()
+        if self.files.data.is_lacking:
+            self.files.data.ask(to_train=True)
         self.training.start()
 
     def change_settings(self, settings: Settings) -> None:
@@ -269,8 +269,8 @@ class AppState(QObject):
         if self._is_open:
             self._is_open = False
             self.training.close()
+            self.files.close()
             self.jobs.close()
-            self._threads.restore_original_limits()
             Collector.release()
 
     def _request(self) -> PassRequest:
