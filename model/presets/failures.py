@@ -53,7 +53,7 @@ FAILURES: tuple[Preset, ...] = (
         "give 0 for every digit. A ReLU's slope is 0 there, so they stay dead, and most digits are misread. "
         "With a tenth of the rate and leaky ReLU, over 90% are right.",
         digits8,
-        _usual_but(hidden=(32, 32), activation="relu", init="he", lr=0.15, epochs=20),
+        _usual_but(hidden=(32, 32), activation="relu", init="he", lr=0.2, epochs=20),
     ),
     Preset(
         "zero-weights",
