@@ -37,6 +37,7 @@ def _sheet(t: Theme) -> str:
     QMainWindow {{ background: {t.background}; }}
     QDialog {{ background: {t.panel}; }}
     QFrame[role="panel"] {{ background: {t.panel}; border-radius: {RADIUS}px; }}
+    QFrame[role="well"] {{ background: {t.well}; border-radius: {RADIUS}px; }}
     QFrame[role="bar"] {{ background: {t.panel}; }}
     QFrame[role="notice"], QFrame[role="error"] {{
         background: {t.panel}; border: 1px solid {t.faint}; border-radius: {RADIUS}px; }}
