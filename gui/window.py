@@ -94,6 +94,8 @@ class MainWindow(QMainWindow):
                 state.files.saving.settle(state.documents, self._close_settled)
             return
         state.playback.pause()
+        if state.inspecting.is_wide:  # it may have taken the pad's room, which the next launch must have
+            state.inspecting.toggle_width()
         if self.isVisible():
             parts = (self.saveGeometry(), self.across.saveState(), self.down.saveState())
             state.preferences.choose(layout=tuple(bytes(part.data()) for part in parts))
