@@ -89,9 +89,9 @@ class RunData(QObject):
             self._state.notices.refuse(f"“{run.title}” is open without its data. {error}")
 
         title = f"Reading {Path(source.name).name}"
-        self._state.jobs.submit(_key(document), read, partial(self._attach, document), failed=refuse, title=title)
+        self._state.jobs.submit(_key(document), read, partial(self.attach, document), failed=refuse, title=title)
 
-    def _attach(self, document: Document, data: Dataset) -> None:
+    def attach(self, document: Document, data: Dataset) -> None:
         state, run = self._state, document.run
         document.revision += run.source is None or run.source.name != data.source.name
         run.attach(data)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from backscope.gui.state.document import Document
-from backscope.gui.state.inputs import Sample
 from backscope.model.data.builtin import mnist
 from backscope.model.data.dataset import Dataset
 from backscope.model.errors import BackscopeError
@@ -78,12 +77,12 @@ class Building(QObject):
 
     def attach(self, data: Dataset) -> None:
         """Give `data` to the network on show, which keeps its weights."""
+        from backscope.model.exchange.matching import matched
+
         state = self._state
-        state.timeline.run.attach(data)
-        state.document.revision += 1
-        if state.shown.is_blank:
-            state.inputs.put(Sample(0))
-        state.show_document(state.document)
+        data = matched(data, state.timeline.signature)
+        state.timeline.run.snapshot().attach(data)  # a refusal must leave the document as it is
+        state.files.data.attach(state.document, data)
 
     def begin(self, data: Dataset, settings: Settings) -> None:
         """Start a new run from random weights. Training that is on carries on in it."""
@@ -110,10 +109,8 @@ class Building(QObject):
         state, carry_on = self._state, self._carry_on
         old, branch = state.document, state.timeline.branch
         is_passing = self._made and self._made[0] is old and time.monotonic() - self._made[1] < PASSING_SECONDS
-        if old.is_reader or old.path:
-            is_kept = True
-        else:
-            is_kept = bool(old.revision) and old.run.has_history and not is_passing
+        is_only_set_up = old.revision == len(old.changes) and not old.run.has_history
+        is_kept = old.is_reader or old.path or not (is_passing or is_only_set_up)
         if not is_kept:
             old.revision = old.saved_revision = 0  # nothing of it would be missed, so showing another closes it
         run.title, run.notation = state.unused_title, old.run.notation
