@@ -58,6 +58,7 @@ def _sheet(t: Theme) -> str:
     QToolButton:hover, QPushButton:hover, QComboBox:hover, QToolButton:checked, QPushButton:checked {{
         background: {t.hover}; }}
     QToolButton:focus, QPushButton:focus, QComboBox:focus {{ border-color: {t.text}; }}
+    QToolButton[role="small"] {{ padding: 1px 3px; min-height: 16px; border-radius: 5px; }}
     QToolButton[role="icon"] {{ padding: 4px 5px; }}
     QToolButton[role="quiet"] {{ background: transparent; padding: 2px 4px; }}
     QToolButton[role="quiet"]:hover, QToolButton[role="quiet"]:checked {{ background: {t.control}; }}
