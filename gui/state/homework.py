@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from backscope.gui.state.document import Document
 from backscope.gui.state.inputs import Sample
@@ -19,12 +20,21 @@ from backscope.model.problems.problem_file import load_problem, save_problem
 if TYPE_CHECKING:
     from backscope.gui.state.passing import Pass
     from backscope.gui.state.state import AppState
+    from backscope.model.explain.formula import Formula
     from backscope.model.problems.checking import AnswerSheet
     from backscope.model.problems.draft import Draft
     from backscope.model.problems.solution import Solution, Step
 
 MOST_WEIGHTS = 5_000
 """A larger network is not offered step by step."""
+
+
+class Help(IntEnum):
+    """How much of the current step shows while the values are hidden."""
+
+    NONE = 0
+    NUMBERS = 1
+    VALUE = 2
 
 
 class Homework(QObject):
@@ -38,6 +48,7 @@ class Homework(QObject):
         """A new problem that is being typed. It outlasts its dialog."""
         self.layout: str | None = None
         """Which way the user last laid W out."""
+        self._help: tuple[Hashable, int, Help] = (None, 0, Help.NONE)
         self._index, self._has_begun, self._is_leading = 0, False, False
         self._document = state.document
         self._made_for: tuple[Pass, str] | None = None
@@ -86,6 +97,27 @@ class Homework(QObject):
     def current(self) -> "Step | None":
         return solution[self.index] if (solution := self.solution) else None
 
+    @property
+    def help(self) -> Help:
+        """What was asked for at this step of this problem."""
+        index, (numbers, asked_at, given) = self.index, self._help
+        return given if (numbers, asked_at) == (self._numbers, index) else Help.NONE
+
+    @property
+    def formula(self) -> "Formula | None":
+        """As much of the current step as may be shown."""
+        if not (step := self.current):
+            return None
+        return (step.hidden, step.hint, step.formula)[self.help if self._state.values_hidden else Help.VALUE]
+
+    @property
+    def has_answers(self) -> bool:
+        return any(self._typed.get(self._numbers, {}).values())
+
+    def help_more(self) -> None:
+        self._help = (self._numbers, self.index, Help(min(self.help + 1, Help.VALUE)))
+        self.changed.emit()
+
     def step(self, by: int) -> None:
         """One operation on or back. The first of all puts the graph on the first operation."""
         self.go_to(self.index + by * self._has_begun, animated=by == 1)
@@ -117,6 +149,7 @@ class Homework(QObject):
 
     def check(self, checking: bool) -> None:
         """Hide the values to take answers, or show them again."""
+        self._help = (None, 0, Help.NONE)
         self._state.hide_values(checking)
         if checking:
             self._state.side.show(Page.STEPS)
@@ -146,7 +179,8 @@ class Homework(QObject):
     def show_problem(self, problem: Problem, *, is_saved: bool = False, replacing: Document | None = None) -> None:
         """Put a problem on show at its first step. `replacing` closes, unless more was done with it."""
         state = self._state
-        state.show_document(Document(problem.to_run(), revision=1, saved_revision=int(is_saved)))
+        run = problem.to_run()
+        state.show_document(Document.brought(run) if is_saved else Document(run, revision=1))
         if replacing and replacing in state.documents and _is_only_a_problem(replacing):
             state.close_document(replacing)
         if self.can_step:
@@ -216,7 +250,8 @@ class Homework(QObject):
             if state.side.page is Page.STEPS:
                 state.side.show(Page.INSPECTOR)
         elif state.side.page is Page.STEPS:
-            state.selection.select(None)
+            self._has_begun = True
+            QTimer.singleShot(0, self, self._turned)  # opening ends by moving the pass, so this must come after
         self.changed.emit()
 
     def _turned(self) -> None:

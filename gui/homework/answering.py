@@ -1,0 +1,99 @@
+"""Where the user types an answer to the current step, and reads the verdict."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from backscope.gui.homework.step_list import MARKS
+from backscope.gui.state.homework import Help
+from backscope.gui.state.state import AppState
+from backscope.gui.theme.type import SMALL, TITLE, font
+from backscope.gui.widgets.controls import column, described, label, plain_button, row, set_role
+from backscope.model.errors import BackscopeError
+
+_INVITATION = "Enter checks it. You may answer any step, and leave the others blank."
+
+
+class Answering(QWidget):
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._homework = state.homework
+        self._shown_for: tuple[object, ...] = ()
+        self._field = described(
+            QLineEdit(), "Your answer", "A number such as 0.59, −1/4 or 2.5e-3. ↑ and ↓ change step"
+        )
+        self._field.setObjectName("answer")
+        self._field.setFont(font(TITLE))
+        self._field.setPlaceholderText("Your answer")
+        self._field.returnPressed.connect(self._check)
+        self._help = plain_button("Hint", "", self._homework.help_more)
+        self._help.setObjectName("help")
+        self._verdict = label("", SMALL + 1, wrap=True)
+        self._verdict.setObjectName("verdict")
+        self._verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._verdict.setMinimumHeight(32)
+        self._mistake = plain_button(
+            "First mistake", "Go to the first answer that is wrong in itself", self._go, "quiet"
+        )
+        self._mistake.setObjectName("first_mistake")
+        self._mistake.setFont(font(SMALL + 1))
+        self._score = label("", SMALL + 1, role="muted")
+        self._score.setObjectName("score")
+        self._score.setMinimumHeight(self._mistake.sizeHint().height())
+        check = plain_button("Check", "Judge this answer (Enter)", self._check, "primary")
+        answer, score = row(self._field, check, self._help, spacing=4), row(self._score, None, self._mistake)
+        self.setLayout(column(answer, self._verdict, score, spacing=5))
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._field.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if by := {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key())):
+            self._homework.step(by)
+        else:
+            super().keyPressEvent(event)
+
+    def refresh(self) -> None:
+        homework, sheet = self._homework, self._homework.sheet
+        if sheet is None:
+            return
+        index, title = homework.index, "Hint" if homework.help is Help.NONE else "Reveal"
+        tip = "Put the true numbers into the formula" if homework.help is Help.NONE else "Show this step's value"
+        described(self._help, title, tip).setText(title)
+        self._help.setEnabled(homework.help is not Help.VALUE)
+        if (wanted := (sheet, index, dict(sheet.answers))) == self._shown_for:
+            return
+        self._shown_for = wanted
+        self._field.setText(homework.typed(index))
+        self._field.selectAll()
+        if verdict := sheet.verdict(index):
+            mark = MARKS[verdict.outcome]
+            self._say(f"{mark}  {verdict.message}", "danger" if mark == "✗" else "")
+        else:
+            self._say(_INVITATION, "muted")
+        right = sum(1 for at in sorted(sheet.answers) if (each := sheet.verdict(at)) and each.is_right)
+        self._score.setText(f"{right} of {len(sheet.answers)} right" if sheet.answers else "")
+        first = sheet.first_mistake
+        self._mistake.setVisible(first is not None)
+        self._mistake.setText(f"First mistake: step {(first or 0) + 1} ›")
+
+    def _say(self, text: str, role: str) -> None:
+        self._verdict.setText(text)
+        set_role(self._verdict, role)
+
+    def _check(self) -> None:
+        """A right answer moves on, so that a column of answers can be typed straight in."""
+        homework, index = self._homework, self._homework.index
+        try:
+            homework.answer(self._field.text())
+        except BackscopeError as error:
+            self._say(f"{error}.", "danger")
+            return
+        if (sheet := homework.sheet) and (verdict := sheet.verdict(index)) and verdict.is_right:
+            homework.go_to(index + 1, animated=True)
+            if not homework.typed(homework.index):
+                self._say(f"{MARKS[verdict.outcome]}  Step {index + 1}: {verdict.message}", "")
+
+    def _go(self) -> None:
+        if (sheet := self._homework.sheet) and (first := sheet.first_mistake) is not None:
+            self._homework.go_to(first)
