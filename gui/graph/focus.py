@@ -36,7 +36,7 @@ def draw_lit_edges(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> N
     neuron = Neuron(focus.layer, focus.target) if isinstance(focus, Edge) else focus
     if not isinstance(neuron, Neuron):
         return
-    quantity, trace, sample = beat.edges_show(layer), scene.trace, scene.shown.sample
+    quantity, trace, sample = scene.drawn(beat.edges_show(layer)), scene.trace, scene.shown.sample
     if layer == neuron.layer + 1:
         values = trace.edges(quantity, layer, sample, np.array([neuron.index]))[0]
         _light(painter, scene, beat, layer, np.full(len(values), neuron.index), np.arange(len(values)), values)
@@ -48,7 +48,7 @@ def draw_lit_edges(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> N
         line = QLineF(*scene.layout.ends(layer, np.array([focus.source]), np.array([focus.target]))[0])
         for colour, width in (
             (scene.theme.text, 5.5),
-            (scene.pair(quantity).of(value) if value else scene.theme.faint, 3),
+            (scene.pair(beat.edges_show(layer)).of(value) if value else scene.theme.faint, 3),
         ):
             painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(line)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
@@ -52,7 +53,7 @@ class Scene:
         fields, rasters = self._fields, self._rasters
         if differ & {"shown", "width", "height"}:
             fields, rasters = {}, {}
-        elif differ & {"theme", "scale", "camera"}:
+        elif differ & {"theme", "scale", "camera", "values_hidden"}:
             rasters = {}
         return replace(self, **changes, _fields=fields, _rasters=rasters)
 
@@ -78,6 +79,8 @@ class Scene:
         return {}
 
     def pair(self, quantity: EdgeQuantity | str | None) -> Pair:
+        if self.values_hidden and quantity not in (EdgeQuantity.WEIGHT, None):
+            return Pair(self.theme.faint, self.theme.faint)  # a colour would give the sign away
         is_forward = quantity in (EdgeQuantity.WEIGHT, EdgeQuantity.SIGNAL, "a", None)
         return self.theme.forward if is_forward else self.theme.gradient
 
@@ -89,10 +92,16 @@ class Scene:
         symbol = None if self.shown.is_blank else beat.nodes_show(layer)
         if symbol is None:
             return None
+        if self.values_hidden and (layer, symbol) != (0, "a"):
+            return np.ones(self.trace.network.sizes[layer])
         return (self.trace.delta if symbol == "δ" else self.trace_at(beat).a)[layer][self.shown.sample]
 
+    def drawn(self, quantity: EdgeQuantity) -> EdgeQuantity:
+        """What sets the strength of edges that stand for `quantity`: while values are hidden, only what is given."""
+        return EdgeQuantity.WEIGHT if self.values_hidden else quantity
+
     def edges(self, quantity: EdgeQuantity, layer: int) -> EdgeField:
-        columns = self.fitted.columns[layer - 1 : layer + 1]
+        columns, quantity = self.fitted.columns[layer - 1 : layer + 1], self.drawn(quantity)
         return self.kept(
             (quantity, layer), lambda: edge_field(self.trace, quantity, layer, self.shown.sample, *columns)
         )
@@ -133,6 +142,8 @@ class Scene:
 
     def gradient_emphasis(self, layer: int) -> float:
         """1 within a factor of 4 of the largest gradient, and ever fainter below."""
+        if self.values_hidden:
+            return 1.0
         size, largest = self.gradient_sizes[layer - 1], max(self.gradient_sizes)
         return max(0.14, min(1.0, 4 * size / largest) ** 0.4) if 0 < largest < math.inf and size == size else 1.0
 
