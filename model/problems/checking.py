@@ -104,7 +104,7 @@ class AnswerSheet:
         )
         if wrong and _rounds_to(precise, typed, slack):
             return self._inherited(wrong)
-        if _rounds_to(-followed, typed) or _rounds_to(-precise, typed):
+        if any(_rounds_to(-value, typed) for value in (followed, precise, step.value)):
             return Verdict(Outcome.SLIP, "The size is right, but the sign is not.", "sign")
         for slip, layer, value in self._slipped(step.key, [kept, own] if len(used) > len(wrong) else [own]):
             if _rounds_to(value, typed):
