@@ -21,7 +21,6 @@ from backscope.model.explain.formula import (
 from backscope.model.explain.neuron import DIAGONAL, gate, kink_note, mask_note, place, under_rule
 from backscope.model.explain.notation import Notation
 from backscope.model.explain.parts import Explanation, Line, Note, Phase, Section, Table, Term, Terms, section
-from backscope.model.explain.quantities import parameter_of
 from backscope.model.explain.render import plain_text
 from backscope.model.explain.update import update_section
 from backscope.model.explain.workings import Workings, worked
@@ -42,13 +41,10 @@ def explain_edge(
             sections.append(_paths(work, key, sample))
         if trace.sample_count > 1 or work.penalty_slopes(key):
             sections.append(_whole_gradient(work, key._replace(sample=None)))
-        if trace.objective.softmax_derivative == "diagonal":
-            whole = work.q("gradient", layer, target, source)
-            exact = Equation(whole, Number(parameter_of(under_rule(trace, "exact").gradient, key)))
-            lines = Line(Equation(whole, Valued(whole)), "By the diagonal rule"), Line(exact, "By the exact rule")
-            sections.append(section("An approximation", Phase.BACKWARD, DIAGONAL, *lines))
         if trace.rule:
             sections.append(update_section(work, key, trace.rule))
+        if trace.objective.softmax_derivative == "diagonal":
+            _set_exact_beside(sections, work, key)
     start = "bias of" if source is None else f"{work.label(layer - 1, source)} →"
     subtitle = f"{start} {work.label(layer, target)}, {place(work, layer, sample)}"
     return Explanation(plain_text(notation.parameter(layer, source, target)), subtitle, tuple(sections))
@@ -75,6 +71,22 @@ def sums_moved(trace: Trace, layer: int, source: int | None, target: int, sample
     for before in range(layer, trace.depth):
         moved[before + 1] = (moved[before] * gate(trace, before, sample)) @ trace.network.layer(before + 1).weights
     return moved
+
+
+def _set_exact_beside(sections: list[Section], work: Workings, key: Key) -> None:
+    """Label the diagonal rule, with the exact gradient after the chain rule and the exact update after the update."""
+    exact = Workings(under_rule(work.trace, "exact"), work.notation)
+
+    def stated(by: Workings, kind: str, caption: str) -> Line:
+        value = by.q(kind, *key[1:4])
+        return Line(Equation(value, Valued(value)), caption)
+
+    lines = stated(work, "gradient", "By the diagonal rule"), stated(exact, "gradient", "By the exact rule")
+    sections.insert(2, section("An approximation", Phase.BACKWARD, DIAGONAL, *lines))
+    if work.trace.rule:
+        update = sections.pop()
+        beside = stated(exact, "updated", "The diagonal rule is an approximation. By the exact rule")
+        sections.append(section(update.title, update.phase, *update.items, beside))
 
 
 def _signal(work: Workings, key: Key, sample: int) -> Section:

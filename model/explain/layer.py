@@ -1,6 +1,7 @@
 """One layer in its three forms, and the loss."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -103,6 +104,12 @@ class _LayerView:
     def cells(self, kind: str, sample: int | None = None) -> Callable[[int, int], Key]:
         return lambda source, target: Key(kind, self.layer, target, source, sample)
 
+    def by_rule(self, caption: str = "") -> str:
+        """A caption that owns up to the diagonal rule, as a heat map may be shown apart from its section."""
+        if self.trace.objective.softmax_derivative != "diagonal":
+            return caption
+        return f"{caption}, approximated" if caption else "Approximated by the diagonal rule"
+
     def own(self, letter: str) -> Formula:
         return self.n.of_layer(letter, self.layer, None, self.sample)
 
@@ -181,7 +188,8 @@ class _LayerView:
         if self.trace.objective.softmax_derivative == "diagonal":
             exact = under_rule(self.trace, "exact").delta[self.layer][self.sample]
             items += [DIAGONAL, self.stated(self.own("δ"), exact, "By the exact rule")]
-        return section("Errors δ", Phase.BACKWARD, *items, self.strip(self.own("δ"), delta, "delta"))
+        strip = replace(self.strip(self.own("δ"), delta, "delta"), caption=self.by_rule())
+        return section("Errors δ", Phase.BACKWARD, *items, strip)
 
     def gradient(self) -> Section:
         trace, n, layer, sample = self.trace, self.n, self.layer, self.sample
@@ -192,13 +200,13 @@ class _LayerView:
         items: list[Item] = [
             Line(gradient_rule(self.work, layer, sample)),
             Line(Equation(symbol, factors, written_out(outer))),
-            HeatMap(symbol, outer, self.cells("gradient", sample), "The outer product of this sample"),
+            HeatMap(symbol, outer, self.cells("gradient", sample), self.by_rule("The outer product of this sample")),
         ]
         if n.batched or trace.objective.penalises:
             caption = "The mean of the batch" if n.batched else "This sample's"
             caption += ", with the penalty" if trace.objective.penalises else ""
             whole = trace.gradient.layer(layer).weights
-            items.append(HeatMap(n.gradient(n.weights(layer)), whole, self.cells("gradient"), caption))
+            items.append(HeatMap(n.gradient(n.weights(layer)), whole, self.cells("gradient"), self.by_rule(caption)))
         if trace.objective.softmax_derivative == "diagonal":
             exact = under_rule(trace, "exact").edges(EdgeQuantity.GRADIENT, layer, sample)
             items += [DIAGONAL, HeatMap(symbol, exact, self.cells("gradient", sample), "By the exact rule")]
@@ -216,5 +224,5 @@ class _LayerView:
             Phase.UPDATE,
             Line(Equation(n.weights(layer, "+"), None if trace.rule.moments else descent, written_out(after.weights))),
             None if after.biases is None else self.stated(n.parameter(layer, None, None, "+"), after.biases),
-            HeatMap(Row("Δ", weights), trace.edges(EdgeQuantity.CHANGE, layer), self.cells("updated")),
+            HeatMap(Row("Δ", weights), trace.edges(EdgeQuantity.CHANGE, layer), self.cells("updated"), self.by_rule()),
         )

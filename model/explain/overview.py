@@ -9,7 +9,8 @@ from backscope.model.explain.formula import Call, Equation, Fraction, Quantity, 
 from backscope.model.explain.layer import explain_loss
 from backscope.model.explain.notation import Notation
 from backscope.model.explain.parts import Curve, Explanation, HeatMap, Item, Line, Note, Phase, Section, Terms
-from backscope.model.explain.workings import worked
+from backscope.model.explain.rules import forward_rule, loss_rule
+from backscope.model.explain.workings import Workings, worked
 from backscope.model.network.trace import Trace
 
 
@@ -48,6 +49,12 @@ def loss_in_brief(trace: Trace, notation: Notation, sample: int) -> list[Section
         items = (Line(worked(terms.total, terms.largest(1)[0].formula)),)
     notes = tuple(item for item in own.items if isinstance(item, Note))
     return [Section(f"{own.title}: {loss.subtitle}", own.phase, items + notes), *others]
+
+
+def network_in_symbols(trace: Trace, notation: Notation) -> Section:
+    work = Workings(trace, notation)
+    lines = [Line(forward_rule(work, layer)) for layer in range(1, trace.depth + 1)]
+    return Section("The network", Phase.FORWARD, (*lines, *([Line(loss_rule(work))] if trace.has_backward else [])))
 
 
 def _is_aside(item: Item) -> bool:

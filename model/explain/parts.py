@@ -6,8 +6,8 @@ from enum import Enum
 from typing import NamedTuple, TypeAlias
 
 from backscope.model.arrays import Array
-from backscope.model.explain.formula import Formula, Key, Quantity, Series
-from backscope.model.explain.render import DIGITS, latex, latex_words, plain_text
+from backscope.model.explain.formula import Equation, Formula, Key, Number, Quantity, Series, Valued, Words, written_out
+from backscope.model.explain.render import DIGITS, TERMS, latex, latex_words, plain_text
 
 
 class Phase(Enum):
@@ -131,6 +131,15 @@ class Explanation:
                     yield (words(f"{item.caption}: ") if item.caption else "") + maths(item.formula)
                 elif isinstance(item, Note):
                     yield words(item.text)
+                elif isinstance(item, Terms):
+                    for term in (*item.largest(TERMS), *item.always):
+                        yield maths(Equation(term.formula, Valued(term.formula), Number(term.value)))
+                    count, rest = item.rest(TERMS)
+                    if count:
+                        yield maths(Equation(Words(f"{count:,} more"), Number(rest)))
+                    yield words("In all: ") + maths(Equation(item.total, Valued(item.total)))
+                elif isinstance(item, HeatMap):
+                    yield maths(Equation(item.symbol, written_out(item.values)))
                 elif isinstance(item, Table):
                     yield from (words(" | ").join(map(maths, row)) for row in (item.header, *item.rows))
 

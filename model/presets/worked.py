@@ -15,7 +15,7 @@ from backscope.model.training.settings import Settings
 
 GROUP = "Worked examples"
 _PLAIN: dict[str, Any] = {"optimizer": "sgd", "schedule": "constant", "init": "glorot", "loss": "half-squared-error"}
-_CLASSIC: dict[str, Any] = {"activation": "tanh", "biases": False, "softmax_derivative": "diagonal", "batch_size": 1}
+_CLASSIC: dict[str, Any] = {"activation": "tanh", "biases": False, "softmax_derivative": "diagonal"}
 
 
 def _by_hand(**choices: Any) -> Callable[[Dataset], Settings]:
@@ -24,10 +24,12 @@ def _by_hand(**choices: Any) -> Callable[[Dataset], Settings]:
 
 def _classic_settings(data: Dataset) -> Settings:
     """Chosen on a validation part of each training split."""
-    own: dict[str, Any] = {"hidden": 200, "lr": 0.1, "epochs": 30, "horizon": 30}
+    own: dict[str, Any] = {"hidden": 200, "lr": 0.8, "batch_size": 8, "epochs": 100, "input_scale": "standard"}
     if len(data.train) >= 20_000:
-        own = {"hidden": 100, "lr": 0.05, "epochs": 5, "horizon": 5}
-    return Settings().changed(**_PLAIN | _CLASSIC | own)
+        own = {"hidden": 100, "lr": 0.7, "batch_size": 10, "epochs": 20, "l2": 1e-5}
+    elif data.signature.is_picture:
+        own["distortion"] = 0.5
+    return Settings().changed(**_PLAIN | _CLASSIC | own | {"schedule": "cosine", "horizon": own["epochs"]})
 
 
 def _xor_samples() -> Dataset:
@@ -56,7 +58,7 @@ WORKED = (
         "The classic network with three inputs, two hidden neurons and three outputs. Work out l¹, l² and ε, then "
         "both gradients. The diagonal rule is an approximation: select a weight to see the terms that it drops.",
         lambda: carried_samples("One sample", [[1, 0.5, -1]], [[0, 1, 0]], 3),
-        _by_hand(**_CLASSIC, hidden=2, lr=0.5, epochs=200),
+        _by_hand(**_CLASSIC, hidden=2, lr=0.5, batch_size=1, epochs=200),
         lambda: Network.from_layers(
             [[[0.2, -0.4], [0.6, 0.8], [-0.3, 0.5]], [[0.5, -0.2, 0.1], [-0.7, 0.4, 0.3]]], None, ["tanh", "softmax"]
         ),

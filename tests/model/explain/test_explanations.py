@@ -12,7 +12,7 @@ from backscope.model.explain.edge import explain_edge, paths_to_loss
 from backscope.model.explain.formula import Equation, Number, Valued, evaluate
 from backscope.model.explain.gradient_check import check_gradient, compare_rules
 from backscope.model.explain.layer import explain_layer, explain_loss
-from backscope.model.explain.neuron import excitement, explain_neuron
+from backscope.model.explain.neuron import excitement, explain_neuron, under_rule
 from backscope.model.explain.notation import Notation
 from backscope.model.explain.parts import Curve, HeatMap, Line, Note, Phase, Table, Terms
 from backscope.model.explain.quantities import Quantities
@@ -90,11 +90,11 @@ def test_every_line_and_every_list_of_terms_adds_up(trace):
 
 @every_trace
 def test_curves_pass_through_their_point_and_cells_name_their_number(trace):
-    quantities = Quantities(trace)
     for item in items(trace, "row"):
         if isinstance(item, Curve):
             assert np.interp(item.point[0], item.x, item.y) == pytest.approx(item.point[1], abs=0.02)
         elif isinstance(item, HeatMap) and not item.caption.startswith("How much"):
+            quantities = Quantities(under_rule(trace, "exact") if item.caption == "By the exact rule" else trace)
             key = item.key_at(len(item.values) - 1, 2)
             before = quantities.value(key._replace(kind="parameter")) if key.kind == "updated" else 0
             assert item.values[-1, 2] == pytest.approx(quantities.value(key) - before)
@@ -193,3 +193,10 @@ def test_a_saturated_or_diverged_network_is_explained_without_a_warning(scale):
     trace = usual.varied(network=usual.network.like(usual.network.parameters * scale))
     assert all(plain_text(item.formula) for item in items(trace, "column") if isinstance(item, Line))
     assert check_gradient(trace, Notation.of(trace), 1, 0, 0).section.items
+
+
+def test_an_explanation_is_copied_with_its_terms():
+    trace = TRACES["sigmoid"]
+    explanation = explain_neuron(trace, Notation.of(trace), 1, 0)
+    assert "\n3 more ≈ " in explanation.as_text() and "\nb⁽¹⁾₁ ≈ " in explanation.as_text()
+    assert explanation.as_latex().isascii()

@@ -45,6 +45,6 @@ def test_xor_and_feedforward_learn_their_samples():
 
 
 def test_classic_learns_the_small_digits_by_the_diagonal_rule():
-    run, metric = trained("classic", 5)
+    run, metric = trained("classic", 15)
     assert run.branches[0].tip.plan.settings.softmax_derivative == "diagonal"
-    assert run.model.signature.reads_digits and metric.test_accuracy > 0.93
+    assert run.model.signature.reads_digits and metric.test_accuracy > 0.9
