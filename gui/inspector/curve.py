@@ -32,7 +32,7 @@ class Plot(Block):
         if not all(map(math.isfinite, (high - low, last - first, at, value, curve.slope))) or last <= first:
             write(painter, frame.center().x(), frame.center().y(), "Not finite, so there is no curve", theme.muted)
             return
-        digits = next((count for count in range(2, 8) if figures(low, count) != figures(high, count)), 2)
+        digits = next((count + 1 for count in range(2, 8) if figures(low, count) != figures(high, count)), 3)
         ends = {level: figures(level, digits) for level in (low, high)}
         plot = frame.adjusted(max(text_width(text, TINY) for text in ends.values()) + 13, 27, -12, -21)
         span = high - low

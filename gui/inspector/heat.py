@@ -168,5 +168,6 @@ class Heat(Block):
         right = left + 54 + write(painter, left + 54, y, high, look.theme.muted, TINY, align="left")
         rows, columns = self._heat.values.shape
         shape = f"{rows:,} from × {columns:,} to"
-        if rows > 1 and not self._heat.is_picture and right + text_width(shape, TINY) + 8 < look.width:
-            write(painter, look.width, y, shape, look.theme.muted, TINY, align="right")
+        end = max(right + text_width(shape, TINY) + 12, self._place.right())
+        if rows > 1 and not self._heat.is_picture and end <= look.width:
+            write(painter, end, y, shape, look.theme.muted, TINY, align="right")

@@ -94,6 +94,7 @@ class NumberGrid(QAbstractScrollArea):
         described(self, "The matrix", "Arrows move through the cells, and Enter selects one")
         self.setObjectName("inspector_matrix")
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setCornerWidget(QWidget())
         self.viewport().setAutoFillBackground(False)
         self.viewport().setMouseTracking(True)
         state.selection.hover_changed.connect(self._show_hovered)

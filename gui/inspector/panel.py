@@ -22,6 +22,7 @@ from backscope.model.explain.parts import Explanation, HeatMap, Note, Phase, sec
 
 _WIDE = 0.5
 """The share of the window that the wide inspector takes."""
+_WIDE_ENOUGH = 500
 _WAITING = Explanation("", "", (section("", Phase.FORWARD, Note("Working it out…")),))
 
 
@@ -128,8 +129,8 @@ class Inspector(Panel):
         left, _, _ = self._narrow_sizes = holder.sizes()
         total, graph = sum(self._narrow_sizes), holder.widget(1)
         least = graph.minimumSizeHint().width() if graph else 0
-        own = min(round(total * _WIDE), total - least)
-        left = left if total - own - left >= least else 0
+        left = left if total - left - least >= _WIDE_ENOUGH else 0
+        own = min(round(total * _WIDE), total - left - least)
         holder.setSizes([left, total - own - left, own])
 
 

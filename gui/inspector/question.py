@@ -19,6 +19,7 @@ from backscope.model.explain.overview import (
     in_brief,
     loss_in_brief,
     most_blamed_neuron,
+    network_in_symbols,
     steepest_weight,
     strongest_neuron,
 )
@@ -142,6 +143,8 @@ class Question:
         sections = [section("", Phase.FORWARD, about, Note(INVITATION))]
         if part and self.beat:
             sections += self._lit(part, Phase(self.beat.phase.value))
+        else:
+            sections.append(network_in_symbols(trace, self.notation))
         if missing := self._missing():
             sections.append(section("Loss" if self.shown.wants_target else "", Phase.FORWARD, missing))
         elif trace.has_backward:

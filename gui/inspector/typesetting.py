@@ -82,7 +82,7 @@ def typeset_lines(formula: Formula, digits: int, width: float, size: int = BODY)
     for at, mark in enumerate(marks):
         if mark in _RELATIONS:
             sides.append([Box()])
-        elif mark in _BREAKS and (mark != " · " or not _is_in_a_sum(marks, at)):
+        elif _may_break(marks, at):
             sides[-1].append(Box())
         is_result = at == len(marks) - 1 > 0 and isinstance(mark, Digits) and marks[at - 1] in _RELATIONS
         sides[-1][-1].add(
@@ -129,12 +129,18 @@ def text_box(text: str, size: int, style: Style = "upright") -> Box:
 def _face(size: int, style: Style) -> tuple[QFont, QFontMetricsF]:
     face = font(size, BOLD if style == "bold" else REGULAR)
     face.setItalic(style == "italic")
+    face.setFeature(QFont.Tag("cv05"), style == "italic")  # an l with a tail, which is not taken for I or /
     return face, QFontMetricsF(face)
 
 
-def _is_in_a_sum(marks: Marks, at: int) -> bool:
-    """Whether the product at `at` is one of several short terms, which are better kept whole."""
-    return any(mark in (" + ", " − ") for mark in marks[max(at - 4, 0) : at + 5])
+def _may_break(marks: Marks, at: int) -> bool:
+    """Whether a line may end before the mark at `at`: not after a Σ, nor inside a short bracket or a short term."""
+    mark, before = marks[at], marks[at - 1]
+    if mark not in _BREAKS or (isinstance(before, Symbol) and before.name == "Σ"):
+        return False
+    if "(" in marks[max(at - 2, 0) : at] and ")" in marks[at + 1 : at + 3] and before != ")":
+        return False
+    return mark != " · " or not any(near in (" + ", " − ") for near in marks[max(at - 4, 0) : at + 5])
 
 
 def _row(marks: Marks, size: int) -> Box:

@@ -53,6 +53,7 @@ class Inspecting(QObject):
         self._trail: list[Part | None] = [None]
         state.selection.changed.connect(self._note_selection)
         state.opened.connect(self._forget)
+        state.side.changed.connect(self._give_room_back)
 
     @property
     def notation(self) -> str:
@@ -224,6 +225,11 @@ class Inspecting(QObject):
         elif part != self._trail[-1]:
             self._trail = [None, *self._trail[1:][-_TRAIL:], part]
         self.move = min(self.move, max(self.move_count - 1, 0)) if self.move else 0
+
+    def _give_room_back(self) -> None:
+        if self.is_wide and self._state.side.page is not Page.INSPECTOR:
+            self.is_wide = False
+            self.changed.emit()
 
     def _forget(self) -> None:
         self._trail, self.move = [None], 0
