@@ -1,11 +1,13 @@
 """Reading the user's own data: what to predict, what was done to the file, and then a run on it."""
 
+import html
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QPlainTextEdit, QProgressBar, QPushButton
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QProgressBar, QPushButton, QTextEdit
 
+from backscope.gui.files.run_data import DATA_SUFFIXES
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import GAP, PADDING
 from backscope.gui.theme.type import BOLD, TITLE
@@ -17,7 +19,6 @@ from backscope.model.errors import BackscopeError
 from backscope.model.network.model import Task
 
 _JOB = "own data"
-_KINDS = {"Tables, IDX sets and .npz": (".csv", ".tsv", ".txt", ".data", ".gz", ".npz", "ubyte", ".idx")}
 _TASKS: dict[str, Task] = {"classes": "classify", "a quantity": "regress"}
 
 
@@ -27,18 +28,19 @@ def open_data(state: AppState, path: Path | str) -> None:
 
 
 def choose_data(state: AppState, *, folder: bool) -> None:
+    chosen = partial(open_data, state)
     if folder:
-        choose_folder(state.window, "A folder with a folder of images for each class", partial(open_data, state))
+        choose_folder(state.window, "A folder with a folder of images for each class", chosen, state.files.folder)
     else:
-        choose_to_open(state.window, "Your own data", _KINDS, partial(open_data, state))
+        choose_to_open(state.window, "Your own data", {"Data": DATA_SUFFIXES}, chosen, state.files.folder)
 
 
 def summary_of(data: Dataset) -> str:
     signature, outputs = data.signature, data.signature.output_names
-    samples = f"{len(data.train):,} to train, {len(data.test):,} to test"
+    samples = f"{len(data.train):,} train · {len(data.test):,} test"
     if data.test is data.train:
         samples = f"{len(data.train):,} sample{'s' * (len(data.train) > 1)}"
-    inputs = "×".join(map(str, signature.input_shape)) + (" pixels" if signature.is_picture else " inputs")
+    inputs = "×".join(map(str, signature.input_shape)) + ("" if signature.is_picture else " inputs")
     predicts = outputs[0] if len(outputs) == 1 else f"{len(outputs):,} values"
     return f"{samples} · {inputs} → {f'{len(outputs):,} classes' if signature.task == 'classify' else predicts}"
 
@@ -82,8 +84,11 @@ class DataDialog(QDialog):
         self._status, self._error = label(wrap=True), label(role="danger", wrap=True)
         self._error.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._bar = described(QProgressBar(textVisible=False), "Progress")
-        self._notes = described(QPlainTextEdit(readOnly=True), "What was done to the file")
+        self._notes = described(QTextEdit(readOnly=True), "What was done to the file")
         self._notes.setTabChangesFocus(True)
+        self._notes.setFrameShape(QTextEdit.Shape.NoFrame)
+        self._notes.viewport().setAutoFillBackground(False)
+        self._notes.document().setIndentWidth(14)
         cancel = described(QPushButton("Cancel", autoDefault=False), "Cancel", "Stop reading, and change nothing")
         self._accept = described(QPushButton(default=True), "Use this data")
         cancel.clicked.connect(self.reject)
@@ -156,7 +161,8 @@ class DataDialog(QDialog):
             self._target.setCurrentText(data.source.target)
         self._kind.setCurrentIndex(list(_TASKS.values()).index(data.signature.task))
         self._show(summary_of(data))
-        self._notes.setPlainText("\n".join(f"•  {note}" for note in data.notes))
+        items = "".join(f"<li style='margin-bottom: 6px'>{html.escape(note)}</li>" for note in data.notes)
+        self._notes.setHtml(f"<ul>{items}</ul>")
         self._accept.setFocus()
 
     def _fail(self, error: BackscopeError) -> None:

@@ -14,6 +14,7 @@ from backscope.gui.theme.measures import GAP, PADDING
 from backscope.gui.theme.type import BODY, BOLD, SMALL
 from backscope.gui.widgets.controls import STRETCH, Panel, ShortenedLabel, column, holding, label, row
 from backscope.gui.widgets.fold import Fold
+from backscope.model.numbers import figures
 from backscope.model.training.settings import ABOUT
 
 _LAYERS = ("hidden", "activation", "output_activation", "biases")
@@ -38,6 +39,8 @@ class BuildPage(Panel):
         self._count, self._effect = ShortenedLabel(SMALL, role="muted"), ShortenedLabel(SMALL, role="muted")
         self._count.setObjectName("parameter_count")
         self._effect.setObjectName("change_effect")
+        self._rate = ShortenedLabel(SMALL, role="muted")
+        self._rate.setObjectName("rate_now")
         folds = column(
             Fold("Schedule and update rule", live),
             Fold("Regularisation", holding(column(regularising, self._distortion, spacing=4))),
@@ -47,7 +50,7 @@ class BuildPage(Panel):
         content = column(
             _section("Data", None, data),
             _section("Layers", self._count, layers),
-            _section("Training", self._effect, common),
+            _section("Training", self._effect, holding(column(common, self._rate, spacing=4))),
             folds,
             STRETCH,
             spacing=PADDING,
@@ -73,6 +76,10 @@ class BuildPage(Panel):
             self._effect.setText("a change here starts a branch")
         else:
             self._effect.setText("changes apply without a reset")
+        settings = timeline.settings
+        rate = settings.rate_at(timeline.plan.epochs_at(timeline.step))
+        self._rate.setText(f"The {settings.schedule} schedule makes the rate {figures(rate)} here.")
+        self._rate.setVisible(settings.schedule != "constant")
         seen = (state.building.settings, timeline.plan, state.building.data)
         if seen != self._seen:
             self._seen = seen

@@ -93,7 +93,7 @@ class Building(QObject):
         self._wanted = settings
         state.jobs.submit(
             "build",
-            lambda _: Run.begin(data, settings),
+            lambda _: _prepared(Run.begin(data, settings)),
             self._show,
             failed=self._refuse,
             title="Building the network",
@@ -105,8 +105,8 @@ class Building(QObject):
     def _is_at_start(self) -> bool:
         return self._state.document.is_reader or self._state.timeline.step == 0
 
-    def _show(self, run: Run) -> None:
-        state, carry_on = self._state, self._carry_on
+    def _show(self, document: Document) -> None:
+        state, run, carry_on = self._state, document.run, self._carry_on
         old, branch = state.document, state.timeline.branch
         is_passing = self._made and self._made[0] is old and time.monotonic() - self._made[1] < PASSING_SECONDS
         is_only_set_up = old.revision == len(old.changes) and not old.run.has_history
@@ -114,7 +114,7 @@ class Building(QObject):
         if not is_kept:
             old.revision = old.saved_revision = 0  # nothing of it would be missed, so showing another closes it
         run.title, run.notation = state.unused_title, old.run.notation
-        state.show_run(run)
+        state.show_document(document)
         self._made = (state.document, time.monotonic()) if carry_on else None
         if is_kept and not old.is_reader and old.run.data is run.data and branch.end:
             state.comparing.add(branch)
@@ -135,3 +135,9 @@ class Building(QObject):
         self._state.jobs.cancel("build")
         self._wanted = None
         self.changed.emit()
+
+
+def _prepared(run: Run) -> Document:
+    model = run.model
+    model.network.exact  # noqa: B018  (copied now, and not on the window's thread)
+    return Document(run, ready=model)

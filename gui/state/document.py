@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from backscope.model.files.manifest import View
+from backscope.model.network.model import Model
 from backscope.model.training.run import Branch, Run
 from backscope.model.training.segment import Segment
 
@@ -32,6 +33,8 @@ class Document:
     """Counts its changes, training among them."""
     saved_revision: int = 0
     changes: list[Change] = field(default_factory=list)
+    ready: Model | None = None
+    """The model that it opens on, if a job has already done the slow part of showing it."""
     stamp: Stamp | None = None
     """That of the file at `path` when it was read or written, to notice that someone else has written it since."""
 

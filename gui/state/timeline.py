@@ -9,7 +9,7 @@ from backscope.gui.state.document import Change, Document
 from backscope.gui.state.jobs import Jobs
 from backscope.model.data.dataset import Dataset
 from backscope.model.errors import BackscopeError
-from backscope.model.network.model import Signature
+from backscope.model.network.model import Model, Signature
 from backscope.model.network.network import Network
 from backscope.model.training.learner import Checkpoint
 from backscope.model.training.metrics import Metric, measure
@@ -18,6 +18,7 @@ from backscope.model.training.progress import Progress
 from backscope.model.training.run import Branch, Run, model_at
 from backscope.model.training.segment import Segment
 from backscope.model.training.settings import Settings
+from backscope.model.training.trail import Trail
 
 
 class Timeline(QObject):
@@ -45,6 +46,9 @@ class Timeline(QObject):
         self.branch = document.run.branches[-1 if view.branch is None else view.branch]
         self.goal = self.branch.end if view.step is None else min(view.step, self.branch.end)
         """The step that was asked for. It differs from `step` while that is being replayed."""
+        self._trail = Trail(self.branch.tip)
+        self.model: Model = document.ready or self.run.model
+        document.ready = None
         self._stand_at(self.run.checkpoint_at(self.branch, self.run.nearest_checkpoint(self.branch, self.goal)))
 
     @property
@@ -97,14 +101,13 @@ class Timeline(QObject):
         if not (exact and self.is_exact_at(step)):
             step = self.run.nearest_checkpoint(self.branch, step)
         self.goal, run, segment = step, self.run, self.branch.segment_at(step)
-        start = segment.checkpoint_before(step)
-        if segment is self.segment and start.step < self.step <= step:
-            start = self.checkpoint
+        trail = self._trail if self._trail.segment is segment else Trail(segment)
+        start = trail.start_for(step, *[self.checkpoint] * (segment is self.segment))
         if start.step == step:
             self._arrive(start)
             return
         self._jobs.submit(
-            "seek", lambda report: run.replay(segment, start, step, report), self._arrive, title="Replaying to the step"
+            "seek", lambda report: trail.led_to(step, start, run, report), self._refine, title="Replaying to the step"
         )
         nearest = run.nearest_checkpoint(self.branch, step)
         if abs(nearest - step) < abs(self.step - step) or self.branch.segment_at(self.step) is not self.segment:
@@ -209,7 +212,14 @@ class Timeline(QObject):
     def _stand_at(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
         self.segment = self.branch.segment_at(checkpoint.step)
-        self.model = model_at(self.segment.plan, checkpoint)
+        plan, known = self.segment.plan, self.model
+        # A network makes its float64 copy once, which takes long for a large one.
+        is_same = known.network.parameters is checkpoint.parameters and known.network.architecture == plan.architecture
+        self.model = known if is_same and known.signature is plan.signature else model_at(plan, checkpoint)
+
+    def _refine(self, trail: Trail) -> None:
+        self._trail = trail
+        self._arrive(trail.checkpoints[-1])
 
     def _arrive(self, checkpoint: Checkpoint) -> None:
         self._stand_at(checkpoint)

@@ -106,14 +106,14 @@ class Chart(QWidget):
         self.train_curve.setData(shares, values[:, 0])
         self.test_curve.setData(shares, values[:, 1])
         drawn = [values, *self._draw_rivals(axis)]
-        ticks = axis.ticks(self.width() - 40, 46), self._value_ticks(drawn)
+        ticks = axis.ticks(self.width() - 40, 46), self._value_ticks(drawn), self.height()
         places = axis.share(np.array([branch.epochs_at(step) for step in branch.changes]))
         self.marks.setData(places.repeat(2), np.tile([ticks[1][0][0], ticks[1][-1][0]], len(places)))
         if ticks != self._ticks:
             self._ticks = ticks
             self._plot.getAxis("bottom").setTicks([ticks[0]])
             self._plot.getAxis("left").setTicks([ticks[1]])
-            self._plot.setYRange(ticks[1][0][0], ticks[1][-1][0], padding=0.09)
+            self._plot.setYRange(ticks[1][0][0], ticks[1][-1][0], padding=7 / max(self._plot.height() - 30, 20))
         self._move_cursor()
 
     def _points(self, branch: Branch, axis: TimeAxis) -> tuple[Array, Array]:

@@ -53,7 +53,8 @@ def next_rule(plan: Plan, checkpoint: Checkpoint) -> UpdateRule:
     """The update that follows `checkpoint`."""
     settings = plan.settings
     moments = checkpoint.moments or tuple(
-        np.zeros_like(checkpoint.parameters) for _ in OPTIMIZERS[settings.optimizer].moments
+        np.zeros(checkpoint.parameters.shape, checkpoint.parameters.dtype)
+        for _ in OPTIMIZERS[settings.optimizer].moments
     )
     rate = settings.rate_at(plan.epochs_at(checkpoint.step))
     return UpdateRule(rate, settings.optimizer, moments, checkpoint.updates + 1, settings.update_biases)
