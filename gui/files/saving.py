@@ -1,6 +1,5 @@
 """Save and Save As, and asking about unsaved work before a run or the window closes."""
 
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from backscope.assets import READER
 from backscope.gui.files.writer import Writer
 from backscope.gui.state.document import Document, is_same_file, stamp_of
-from backscope.gui.widgets.file_chooser import choose_to_save
+from backscope.gui.widgets.file_chooser import choose_to_save, file_name
 from backscope.gui.widgets.question import Button, ask
 from backscope.model.arrays import Report
 from backscope.model.errors import BackscopeError
@@ -66,7 +65,7 @@ class Saving(QObject):
             )
 
     def save_as(self, document: Document, then: Then = None) -> None:
-        name = "My digit reader" if document.is_reader else _file_name(document.run.title)
+        name = "My digit reader" if document.is_reader else file_name(document.run.title)
         suggested = document.path or self._state.files.folder / f"{name}{SUFFIX}"
 
         def chosen(path: Path) -> None:
@@ -94,7 +93,7 @@ class Saving(QObject):
             state.notices.refuse("The digit reader that comes with Backscope is never overwritten.", again)
             return
         run, view, revision = document.run.snapshot(), state.files.view_of(document), document.revision
-        if document.is_reader or (path != document.path and path.stem != _file_name(run.title)):
+        if document.is_reader or (path != document.path and path.stem != file_name(run.title)):
             run.title = path.stem
         self._under_way.append(save := _Save(document))
 
@@ -163,7 +162,3 @@ class Saving(QObject):
     def _stop(self, key: str) -> None:
         if key == "save" and self._under_way:
             self._under_way[-1].stopped = True
-
-
-def _file_name(title: str) -> str:
-    return re.sub(r'[\\/:*?"<>|\x00-\x1f]+', " ", title)[:80].strip(" .") or "Run"

@@ -1,5 +1,6 @@
 """Choosing a file or a folder, without blocking."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
@@ -32,6 +33,10 @@ def choose_to_save(parent: QWidget, title: str, kind: str, suggested: Path, chos
     dialog.setDefaultSuffix(suggested.suffix)
     dialog.selectFile(suggested.name)
     dialog.open()
+
+
+def file_name(title: str) -> str:
+    return re.sub(r'[\\/:*?"<>|\x00-\x1f]+', " ", title)[:80].strip(" .") or "Run"
 
 
 def _filters(kinds: Kinds) -> list[str]:
