@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QMainWindow, QMessageBox, QSplitter, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QMainWindow, QSplitter, QWidget
 
 from backscope.gui.actions.catalogue import ACTIONS
 from backscope.gui.actions.table import Actions
@@ -90,7 +90,7 @@ class MainWindow(QMainWindow):
         state.training.pause()
         if self.isVisible() and not self._is_leaving and not state.files.saving.is_settled(state.documents):
             event.ignore()
-            if not any(box.isVisible() for box in self.findChildren(QMessageBox, "unsaved")):
+            if not any(box.isVisible() for box in self.findChildren(QDialog, "unsaved")):
                 state.files.saving.settle(state.documents, self._close_settled)
             return
         state.playback.pause()

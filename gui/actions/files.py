@@ -14,9 +14,9 @@ FILES = (
            lambda s: s.files.saving.save(s.document), ("Ctrl+S",), starts_group=True),
     Action("save_as", "File", "Save as…", "Save the whole run under another name",
            lambda s: s.files.saving.save_as(s.document), ("Ctrl+Shift+S",)),
-    Action("recover", "File", "Recover unsaved work", "Open the runs that were unsaved when Backscope last ended",
+    Action("recover", "File", "Recover work from last time", "Open what was unsaved when Backscope ended",
            lambda s: s.files.recovery.recover(), enabled=lambda s: s.files.recovery.left, starts_group=True),
-    Action("discard_recovery", "File", "Discard it…", "Delete the runs that were unsaved when Backscope last ended",
+    Action("discard_recovery", "File", "Discard work from last time…", "Delete what was unsaved when Backscope ended",
            lambda s: s.files.recovery.discard(), enabled=lambda s: s.files.recovery.left),
 )
 CLOSING = (

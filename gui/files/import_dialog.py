@@ -24,7 +24,9 @@ from backscope.model.exchange.draft import Answers, Draft, Question
 from backscope.model.exchange.matching import data_for_draft
 from backscope.model.training.run import Run
 
-_WIDTH = 560
+_WIDTH = 580
+_FRAME_HEIGHT = 244
+"""What all but the choices takes."""
 
 
 class ImportDialog(QDialog):
@@ -62,6 +64,9 @@ class ImportDialog(QDialog):
         self.setLayout(
             column(heading, data, self._scroll, self._status, buttons, spacing=PADDING, margin=PADDING + GAP)
         )
+        self._most_height = state.window.height() - 6 * GAP
+        self._status.setFixedHeight(3 * self._status.fontMetrics().lineSpacing())
+        self.setMinimumSize(_WIDTH, _FRAME_HEIGHT + 40)
         self._ask()
 
     def done(self, result: int) -> None:
@@ -113,9 +118,7 @@ class ImportDialog(QDialog):
         self._scroll.setWidget(content)
         self._trials, self._typed_trials = tried or [], []
         self._update()
-        self._scroll.setFixedHeight(min(content.sizeHint().height() + 2, self.screen().availableSize().height() - 290))
-        self.setFixedWidth(_WIDTH)
-        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
+        self.resize(_WIDTH, min(content.sizeHint().height() + _FRAME_HEIGHT, self._most_height))
         if data and tried is None:
             self._say("Trying each choice…")
             work = partial(trials, draft, Answers(), self._given)

@@ -102,8 +102,8 @@ class Recovery(QObject):
 
         ask(
             self._state.window,
-            "Discard unsaved work",
-            f"Delete what was kept of {self._titles()}?\n\nThis cannot be undone.",
+            "Delete the work from last time?",
+            f"What was kept of {self._titles()} is then gone for good.",
             {Button.Cancel: ("Cancel", None), Button.Discard: ("Delete", confirmed)},
         )
 

@@ -147,8 +147,8 @@ class Saving(QObject):
             fate = f"It has reached epoch {round(branch.epochs_at(branch.end), 2):g}, and has not been saved."
         ask(
             self._state.window,
-            "Unsaved work" + f" ({len(rest)} more after this)" * bool(rest),
-            f"Save “{document.run.title}” before closing?\n\n{fate}",
+            f"Save “{document.run.title[:80]}” before closing?",
+            fate + f" {len(rest)} more to ask about after this one." * bool(rest),
             {
                 Button.Save: (
                     "Save" if document.path else "Save…",

@@ -3,31 +3,52 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QAbstractButton, QDialog, QDialogButtonBox, QWidget
 
-from backscope.gui.widgets.controls import as_menu_text
+from backscope.gui.theme.measures import GAP, PADDING
+from backscope.gui.theme.type import BOLD, TITLE
+from backscope.gui.widgets.controls import STRETCH, as_menu_text, column, described, label
 
-Button = QMessageBox.StandardButton
+Button = QDialogButtonBox.StandardButton
 Answer = tuple[str, Callable[[], object] | None]
 """A button's title, and what it does."""
+_WIDTH = 460
 
 
-def ask(parent: QWidget, title: str, text: str, answers: Mapping[Button, Answer]) -> QMessageBox:
-    """The first answer is the default. Its key gives each its place on this platform, and Esc means Cancel."""
-    box = QMessageBox(parent)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setWindowTitle(title)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    box.setStyleSheet("QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; } QLabel { padding: 6px 0; }")
-    for key, (name, _) in answers.items():
-        box.addButton(key).setText(as_menu_text(name))
-    box.setDefaultButton(next(iter(answers)))
+class QuestionDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, text: str, answers: Mapping[Button, Answer]) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Backscope")
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(text)
+        self._answers, self._buttons = answers, QDialogButtonBox()
+        for key, (name, _) in answers.items():
+            button = described(self._buttons.addButton(key), name)
+            button.setText(as_menu_text(name))
+            button.setIcon(QIcon())
+        self._buttons.clicked.connect(self._answer)
+        details = label(text, role="muted", wrap=True)
+        details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        words = column(label(title, TITLE, BOLD, wrap=True), details, STRETCH)
+        self.setLayout(column(words, self._buttons, spacing=PADDING + GAP, margin=PADDING + GAP))
+        first = self._buttons.button(next(iter(answers)))
+        first.setDefault(True)
+        first.setFocus()
+        self.ensurePolished()
+        width = max(_WIDTH, self.minimumSizeHint().width())
+        self.resize(width, self.heightForWidth(width))
 
-    def answer(result: int) -> None:
-        if deed := next((deed for key, (_, deed) in answers.items() if key.value == result), None):
+    def _answer(self, button: QAbstractButton) -> None:
+        deed = self._answers[self._buttons.standardButton(button)][1]
+        self.done(deed is not None)
+        if deed:
             deed()
 
-    box.finished.connect(answer)
-    box.open()
-    return box
+
+def ask(parent: QWidget, title: str, text: str, answers: Mapping[Button, Answer]) -> QuestionDialog:
+    """The first answer is the default. Its key gives each its place on this platform. Esc does nothing but close."""
+    dialog = QuestionDialog(parent, title, text, answers)
+    dialog.open()
+    return dialog
