@@ -9,16 +9,19 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from backscope.gui.graph.scene import Scene
 from backscope.gui.state.script import Beat, Move
 from backscope.gui.theme.colours import image_of, signed_colours
-from backscope.gui.theme.type import BOLD, SMALL, TINY, text_width
+from backscope.gui.theme.type import BOLD, TINY, text_width
 from backscope.gui.widgets.dots import draw_marker
 from backscope.gui.widgets.text import write
 from backscope.model.analysis.decision_map import Extent, neuron_maps, plane_of
+from backscope.model.arrays import Array
 from backscope.model.network.model import Model
 from backscope.model.numbers import figures
 
-_TAG = 15.0
-"""The room under a map for the neuron's value."""
-_LEAST_TAGGED, _LEAST, _LARGEST = 19.0, 9.0, 64.0
+_TAG, _TIGHT_TAG = 14.0, 11.0
+"""The height of the tag under a map, which gives the neuron's value. A tight one overlaps the map's lower edge."""
+_ROOMY, _TAGGED = 54.0, 31.0
+"""The distances between neurons from which they get a full tag, and any."""
+_LEAST_MARKED, _LEAST, _LARGEST = 19.0, 9.0, 64.0
 
 
 def map_side(scene: Scene, layer: int) -> float:
@@ -26,7 +29,7 @@ def map_side(scene: Scene, layer: int) -> float:
     data, column = scene.shown.data, scene.layout.columns[layer]
     if not _extent(scene, layer) or (data and data.is_carried):
         return 0.0
-    side = column.pitch - _TAG - 3 if _is_tagged(scene, layer) else column.pitch - 2.5
+    side = column.pitch - (18 if column.pitch >= _ROOMY else 10 if column.pitch >= _TAGGED else 2.5)
     side = min(side, 2.4 * column.most_radius, _LARGEST * scene.camera.zoom**0.25)
     return side if side >= _LEAST else 0.0
 
@@ -34,14 +37,14 @@ def map_side(scene: Scene, layer: int) -> float:
 def draw_as_maps(painter: QPainter, scene: Scene, beat: Beat, layer: int, seen: range, fills: list[int]) -> None:
     """Each map's frame, and the tag under it, have the colour of the neuron's activation or δ."""
     column, side, values = scene.layout.columns[layer], map_side(scene, layer), scene.node_values(beat, layer)
-    size = SMALL if side >= 48 else TINY
+    size, height, overlap = (TINY + (side >= 48), _TAG, 1) if column.pitch >= _ROOMY else (TINY - 1, _TIGHT_TAG, 3)
     for index, rgba in zip(seen, fills, strict=True):
         centre, fill = column.centre(index), QColor.fromRgba(rgba)
         _draw_map(painter, scene, beat, layer, index, centre, side, fill)
-        if values is not None and _is_tagged(scene, layer):
+        if values is not None and column.pitch >= _TAGGED:
             text = figures(values[index])
-            width = max(text_width(text, size, BOLD) + 7, side + _frame(side))
-            tag = QRectF(centre.x() - width / 2, centre.y() + side / 2 - 1, width, _TAG - 1)
+            width = max(text_width(text, size, BOLD) + 5, side + _frame(side))
+            tag = QRectF(centre.x() - width / 2, centre.y() + side / 2 - overlap, width, height)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(fill)
             painter.drawRoundedRect(tag, 3, 3)
@@ -52,7 +55,7 @@ def draw_maps_above(painter: QPainter, scene: Scene, beat: Beat, layer: int, see
     """A worked problem keeps its circles and their numbers, and gets the maps too where there is room."""
     column = scene.layout.columns[layer]
     side = min(column.pitch / 2 - column.radius - 10, _LARGEST)
-    if side >= _LEAST_TAGGED and _extent(scene, layer):
+    if side >= _LEAST_MARKED and _extent(scene, layer):
         for index in seen:
             centre = column.centre(index) - QPointF(0, column.radius + 6 + side / 2)
             _draw_map(painter, scene, beat, layer, index, centre, side, QColor(scene.theme.line))
@@ -63,12 +66,8 @@ def _extent(scene: Scene, layer: int) -> Extent | None:
     return plane_of(scene.shown.signature, scene.shown.data) if is_shown else None
 
 
-def _is_tagged(scene: Scene, layer: int) -> bool:
-    return scene.layout.columns[layer].pitch - _TAG - 3 >= _LEAST_TAGGED
-
-
 def _frame(side: float) -> float:
-    return 2.4 if side >= _LEAST_TAGGED else 1.6
+    return 2.4 if side >= _LEAST_MARKED else 1.6
 
 
 def _draw_map(
@@ -86,7 +85,7 @@ def _draw_map(
         painter.setPen(QPen(colour, width))
         painter.drawRoundedRect(place.adjusted(inset, inset, -inset, -inset), 2, 2)
     across, up = extent.shares(scene.shown.raw).tolist()
-    if side >= _LEAST_TAGGED and not scene.shown.is_blank and 0 <= across <= 1 and 0 <= up <= 1:
+    if side >= _LEAST_MARKED and not scene.shown.is_blank and 0 <= across <= 1 and 0 <= up <= 1:
         draw_marker(painter, place.bottomLeft() + QPointF(across, -up) * side, theme, math.sqrt(side) / 2.6)
 
 
@@ -95,7 +94,7 @@ def _picture(scene: Scene, beat: Beat, layer: int, index: int, extent: Extent) -
     network, is_updated = scene.trace_at(beat).network, beat.move is Move.UPDATE
     maps = scene.kept(("maps", is_updated), lambda: neuron_maps(Model(network, scene.shown.signature), extent))
 
-    def colour() -> np.ndarray:
+    def colour() -> Array:
         values = np.nan_to_num(maps[layer - 1][:, ::-1], posinf=0, neginf=0)
         if not network.layer(layer).activation.bounds:
             largest = np.abs(values).max(axis=(1, 2), keepdims=True)

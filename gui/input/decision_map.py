@@ -28,18 +28,17 @@ from backscope.model.arrays import Array, Report
 from backscope.model.data.dataset import Split
 from backscope.model.numbers import figures
 
-_MOST_DOTS = 600
+_MOST_DOTS, _FEW = 600, 80
 _AXIS = 15
 _KEY_STEPS = 40
 _TIP = (
-    "The network's answer for every pair of inputs; stronger is surer. Test samples have a bright rim, and training "
-    "samples have none. Click or drag to pick the input. Arrow keys move it, and Enter takes the nearest test sample."
+    "The network's answer for every pair of inputs; stronger is surer. Training samples are solid, and test "
+    "samples hollow. Click or drag to pick the input. Arrow keys move it, and Enter takes the nearest test sample."
 )
 
 
 class Field(NamedTuple):
     picture: QImage
-    extent: Extent
     span: tuple[float, float]
     """For a regression, the values at the two ends of the colour scale."""
 
@@ -150,7 +149,8 @@ class DecisionMap(Picker):
     @property
     def _radius(self) -> float:
         test = self._splits[1]
-        return 5.5 if test is not None and len(test) <= 20 else 3.5 if test is not None and len(test) <= 80 else 2.3
+        count = 0 if test is None else len(test)
+        return 5.5 if count <= 20 else 3.6 if count <= _FEW else 2.6
 
     def _pick_sample(self, point: QPointF) -> bool:
         inputs, (train, test) = self._state.inputs, self._splits
@@ -191,10 +191,10 @@ class DecisionMap(Picker):
         def work(_: Report) -> Field:
             answers = decision_map(model, extent)
             if model.signature.task == "classify":
-                return Field(class_picture(answers, theme), extent, (0, 1))
+                return Field(class_picture(answers, theme), (0, 1))
             targets = data.train.targets if data else None
             span = span_of(answers[..., 0] if targets is None else targets[:, 0])
-            return Field(quantity_picture(answers[..., 0], span, theme), extent, span)
+            return Field(quantity_picture(answers[..., 0], span, theme), span)
 
         state.jobs.submit("decision map", work, self._show_field, streaming=True)
 
@@ -208,16 +208,21 @@ class DecisionMap(Picker):
         if self._dots is None or self._dots[0] != key:
             image, (train, test) = clear_image(self), self._splits
             with QPainter(image) as painter:
-                if train is not None and len(train) > 80:
-                    self._draw_split(painter, train, 2.3, faded(theme.well, 0.7))
-                if test is not None:
-                    self._draw_split(painter, test.head(_MOST_DOTS), self._radius, faded(theme.text, 0.9))
-                if train is not None and len(train) <= 80:  # a few training samples are the story, and go on top
-                    self._draw_split(painter, train, max(self._radius, 4.2), QColor(theme.well))
+                is_few = train is not None and len(train) <= _FEW  # then they are the story, and go on top
+                if train is not None and not is_few:
+                    self._draw_split(painter, train, 2.0, faded(theme.well, 0.4))
+                if test is not None and train is None:
+                    self._draw_split(painter, test.head(_MOST_DOTS), self._radius, QColor(theme.well))
+                elif test is not None:
+                    self._draw_split(painter, hollow := test.head(_MOST_DOTS), self._radius, None)
+                    holes = np.full(len(hollow), QColor(theme.well).rgba())
+                    draw_dots(painter, self.places(hollow.inputs), holes, self._radius - 1.3)
+                if train is not None and is_few:
+                    self._draw_split(painter, train, 4.2, QColor(theme.text))
             self._dots = key, image
         return self._dots[1]
 
-    def _draw_split(self, painter: QPainter, split: Split, radius: float, rim: QColor) -> None:
+    def _draw_split(self, painter: QPainter, split: Split, radius: float, rim: QColor | None) -> None:
         shown, theme = self._state.shown, self._state.theme
         if split.targets is None or shown.data is None or shown.data.train.targets is None:
             colours = np.full(len(split), QColor(theme.muted).rgba())

@@ -111,7 +111,8 @@ class GradientChart(Picker):
             y = plot.top() + 6 + (high - power) * scale
             painter.setPen(QPen(faded(theme.faint, 0.3), 1))
             painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-            write(painter, _LEFT - 4, y, figures(10.0**power), theme.muted, TINY, align="right")
+            text = figures(10.0**power) if abs(power) < 4 else f"1e{figures(power)}"
+            write(painter, _LEFT - 4, y, text, theme.muted, TINY, align="right")
         # The last point of each sliver of the width, so that a long run costs no more to draw than a short one.
         kept = np.flatnonzero(np.diff(np.ceil(shares * _MOST_POINTS), append=np.inf))
         xs = [self._x(share) for share in shares[kept].tolist()]
@@ -149,5 +150,5 @@ class GradientSection(Section):
         self._chart.refresh()
 
     def _follow(self) -> None:
-        if not self._state.training.is_running:  # while it runs, the page's rounds come often enough
+        if not self._state.training.is_running:  # while it runs, the page computes it often enough
             self.recompute()

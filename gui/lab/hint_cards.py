@@ -102,4 +102,4 @@ class HintCards(QWidget):
             changes = ", ".join(describe_changes(settings, settings.changed(**hint.remedy)))
         except BackscopeError:  # the remedy does not go with the other settings
             return ""
-        return changes.replace("→ None", "→ all" if "train_size" in hint.remedy else "→ usual")
+        return changes.replace("→ default", "→ all") if "train_size" in hint.remedy else changes

@@ -1,5 +1,6 @@
 """The lab: hints, then a column of sections. Only those that are open and in view are computed, one at a time."""
 
+import math
 import time
 from functools import partial
 from typing import Any
@@ -25,8 +26,9 @@ from backscope.model.arrays import Report
 from backscope.model.training.run import model_at
 
 _LEAST_REST = 0.2
-_REST_FOR_WORK = 2
-"""While training, a round of work is followed by this many times as long a rest, which leaves the trainer its core."""
+_REST_FOR_WORK = 4
+"""While training, a section rests this many times as long as it worked, which leaves the trainer its core."""
+_MAY_REVEAL = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Show)
 
 
 class LabPage(Panel):
@@ -47,7 +49,8 @@ class LabPage(Panel):
             "overfitting": (mistakes,),
         }
         self._hidden = label("The lab would give answers away, so it waits until you have checked them.", wrap=True)
-        self._content = holding(column(HintCards(state), *self.sections, STRETCH, spacing=10))
+        self._column = column(*self.sections, spacing=2)
+        self._content = holding(column(HintCards(state), self._column, STRETCH, spacing=6))
         self._content.setContentsMargins(0, 0, 2, 0)
         self._scroll = QScrollArea(
             widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
@@ -59,13 +62,12 @@ class LabPage(Panel):
         self.fill(layout := column(self._hidden, self._scroll))
         layout.setContentsMargins(PADDING, PADDING - 2, 2, PADDING)
         self._moment = self._now()
-        self._worked = 0.0
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._begin_round)
+        self._timer.timeout.connect(self._work)
         for signal in (state.timeline.moved, state.training.changed, self._scroll.verticalScrollBar().valueChanged):
-            signal.connect(self._plan_round)
+            signal.connect(self._look_soon)
         for section in self.sections:
-            section.needs_work.connect(self._plan_round)
+            section.needs_work.connect(self._look_soon)
             section.installEventFilter(self)
         self._scroll.installEventFilter(self)
         state.opened.connect(self._forget)
@@ -76,19 +78,15 @@ class LabPage(Panel):
 
     @property
     def is_up_to_date(self) -> bool:
-        is_current = self._moment.model is self._state.timeline.model and self._next() is None
+        is_current = self._moment.model is self._state.timeline.model and not self._outdated()
         return is_current and not self._timer.isActive() and not self._state.jobs.is_busy("lab")
 
     def showEvent(self, _event: QShowEvent) -> None:
-        self._begin_round()
+        self._look_soon()
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        if event.type() in (
-            QEvent.Type.Move,
-            QEvent.Type.Resize,
-            QEvent.Type.Show,
-        ):  # a section may have come into view
-            self._plan_round()
+        if event.type() in _MAY_REVEAL:
+            self._look_soon()
         return False
 
     def _now(self) -> Moment:
@@ -103,45 +101,48 @@ class LabPage(Panel):
 
     def _forget(self) -> None:
         self._state.jobs.cancel("lab")
-        self._moment, self._worked = self._now(), 0.0
+        self._moment = self._now()
         for section in self.sections:
             section.forget()
-        self._begin_round()
+        self._put_first(*self.sections)
+        self._look_soon()
 
     def _show_evidence(self, kind: str) -> None:
-        for section in self.sections:
-            section.set_open(section in self._evidence.get(kind, ()))
+        """Bring the sections that bear a hint out up to just under it."""
+        for section in self._evidence.get(kind, ()):
+            section.set_open(True)
+        self._put_first(*self._evidence.get(kind, ()))
         self._scroll.verticalScrollBar().setValue(0)
 
-    def _plan_round(self) -> None:
-        if self.isVisible() and not self._state.jobs.is_busy("lab"):
-            rest = max(_LEAST_REST, _REST_FOR_WORK * self._worked) if self._state.training.is_running else 0
-            if not self._timer.isActive() or not rest:
-                self._timer.start(round(1000 * rest))
+    def _put_first(self, *sections: Section) -> None:
+        for section in sections[::-1]:
+            self._column.removeWidget(section)
+            self._column.insertWidget(0, section)
 
-    def _begin_round(self) -> None:
-        if not self.isVisible() or self._state.jobs.is_busy("lab"):
+    def _look_soon(self) -> None:
+        """Not at once, so that the layout has settled and one look serves many signals."""
+        if self.isVisible() and not (self._timer.isActive() and self._timer.interval() == 0):
+            self._timer.start(0)
+
+    def _outdated(self) -> list[Section]:
+        """The open sections in view that do not show the moment yet."""
+        top, height = self._scroll.verticalScrollBar().value(), self._scroll.height()
+        in_view = (s for s in self.sections if s.isVisible() and -s.height() < s.y() - top < height)
+        return [section for section in in_view if section.is_open and section.done_for is not self._moment]
+
+    def _work(self) -> None:
+        state = self._state
+        if not self.isVisible() or state.jobs.is_busy("lab"):
             return
-        if self._moment.model is not self._state.timeline.model:
+        if self._moment.model is not state.timeline.model:
             self._moment = self._now()
-        for section in self.sections:
-            section.setVisible(section.suits(self._moment))
-        self._worked = 0.0
-        self._work_on()
-
-    def _next(self) -> Section | None:
-        top = self._scroll.verticalScrollBar().value()
-        for section in self.sections:
-            in_view = section.y() < top + self._scroll.height() and section.y() + section.height() > top
-            if section.is_open and section.isVisible() and in_view and section.done_for is not self._moment:
-                return section
-        return None
-
-    def _work_on(self) -> None:
         moment = self._moment
-        if not (section := self._next()):
-            if moment.model is not self._state.timeline.model:
-                self._plan_round()
+        for each in self.sections:
+            each.setVisible(each.suits(moment))
+        if not (section := min(self._outdated(), key=lambda each: each.rests_until, default=None)):
+            return
+        if state.training.is_running and (rest := section.rests_until - time.monotonic()) > 0:
+            self._timer.start(math.ceil(1000 * rest))
             return
         section.done_for, compute = moment, section.compute
 
@@ -149,9 +150,11 @@ class LabPage(Panel):
             began = time.thread_time()
             return compute(moment), time.thread_time() - began
 
-        self._state.jobs.submit("lab", work, partial(self._deliver, section, moment))
+        state.jobs.submit("lab", work, partial(self._deliver, section, moment))
 
     def _deliver(self, section: Section, moment: Moment, result: tuple[Any, float]) -> None:
-        self._worked += result[1]
-        section.take(result[0], moment)
-        self._work_on()
+        figures, took = result
+        if section.done_for is moment:  # and the user has not asked it for something else meanwhile
+            section.rests_until = time.monotonic() + max(_LEAST_REST, _REST_FOR_WORK * took)
+        section.take(figures, moment)
+        self._look_soon()

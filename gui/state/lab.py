@@ -45,7 +45,8 @@ class Lab(QObject):
         state.timeline.moved.connect(self._plan_check)
         state.training.changed.connect(self._plan_check)
         state.training.diverged.connect(self.find_way_back)
-        state.selection.changed.connect(self._unmark)
+        state.selection.changed.connect(self._follow_selection)
+        state.timeline.moved.connect(self._unmark)
         state.notices.changed.connect(self._try_again)
         state.opened.connect(self._start_afresh)
 
@@ -125,8 +126,12 @@ class Lab(QObject):
         self.hints, self.marked, self._explained, self._took = [], frozenset(), None, 0.0
         self.changed.emit()
 
+    def _follow_selection(self) -> None:
+        if self._state.selection.part not in self.marked:
+            self._unmark()
+
     def _unmark(self) -> None:
-        if self.marked and self._state.selection.part not in self.marked:
+        if self.marked:
             self.marked = frozenset()
             self.changed.emit()
 
@@ -178,7 +183,9 @@ class Lab(QObject):
             told.update(hint.kind for hint in hints)
         elif state.notices.current is None and (hint := next((h for h in hints if h.kind not in told), None)):
             told.update(each.kind for each in hints)
-            state.notices.tell(f"{hint.title}. {hint.text.partition('. ')[0]}.", ("Show why", partial(self.show_hint, hint.kind)))
+            state.notices.tell(
+                f"{hint.title}. {hint.text.partition('. ')[0]}.", ("Show why", partial(self.show_hint, hint.kind))
+            )
             self._notice = hint.kind, state.notices.current
 
     def _withdraw(self) -> None:
