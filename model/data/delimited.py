@@ -12,6 +12,7 @@ from backscope.model.errors import BackscopeError
 from backscope.model.limits import MAX_COLUMNS, MAX_SAMPLES, require_at_most
 
 _SEPARATORS = {",": ",", ";": ";", "\t": "\t", "|": r"\|", " ": r"\d +[-.\d]"}
+_CHARACTERS_AT_ONCE = 1 << 20
 
 
 class Record(NamedTuple):
@@ -36,9 +37,14 @@ def text_lines(content: bytes, notes: list[str]) -> list[str]:
             f"The file is not UTF-8, and was read as Western European Windows text. "
             f"If words look wrong, as on line {_first_unusual_line(content)}, {advice}."
         )
-    whole = str(text).replace("\r\n", "\n").replace("\r", "\n")
-    require_at_most(whole.count("\n") - 1, MAX_SAMPLES, "lines")
-    return whole.split("\n")
+    whole, at, lines = str(text), 0, [""]
+    while at < len(whole):  # in pieces, since one call over a large text would hold up the window's thread
+        end = whole.find("\n", at + _CHARACTERS_AT_ONCE) + 1 or len(whole)
+        piece = whole[at:end].replace("\r\n", "\n").replace("\r", "\n")
+        if len(lines) + piece.count("\n") - 2 > MAX_SAMPLES:
+            require_at_most(max(whole.count("\n"), whole.count("\r"), MAX_SAMPLES + 2) - 1, MAX_SAMPLES, "lines")
+        lines[-1:], at = piece.split("\n"), end
+    return lines
 
 
 def _first_unusual_line(content: bytes) -> int:
