@@ -1,7 +1,6 @@
 """The actions of the inspector."""
 
 from backscope.gui.actions.spec import Action
-from backscope.gui.inspector.clipboard import copy_all
 from backscope.gui.state.inspecting import DIGITS, Tab
 from backscope.gui.state.selection import Edge
 from backscope.gui.state.state import AppState
@@ -31,6 +30,12 @@ def _digits(name: str, by: int, key: str) -> Action:
     )
 
 
+def _copy(state: AppState, *, in_latex: bool) -> None:
+    from backscope.gui.inspector.clipboard import copy_all
+
+    copy_all(state, in_latex=in_latex)
+
+
 def _derive(state: AppState) -> None:
     if isinstance(state.inspecting.part, Edge):
         state.inspecting.step_derivation(1)
@@ -58,9 +63,9 @@ INSPECTING = (
            lambda s: s.inspecting.undo_edit(), enabled=lambda s: s.timeline.last_change, icon="undo-2"),
     Action("copy_arithmetic", "Edit", "Copy the arithmetic as text",
            "Copy all that the inspector shows. A right click there copies one formula or value",
-           lambda s: copy_all(s, in_latex=False), starts_group=True),
+           lambda s: _copy(s, in_latex=False), starts_group=True),
     Action("copy_arithmetic_latex", "Edit", "Copy the arithmetic as LaTeX", "Copy all that it shows, as LaTeX",
-           lambda s: copy_all(s, in_latex=True)),
+           lambda s: _copy(s, in_latex=True)),
 
     Action("check_gradient", "Pass", "Check the gradient",
            "Set backpropagation beside a finite difference, for the selected weight or the steepest one",

@@ -21,9 +21,11 @@ _GAP, _LEAST_BAR, _LONGEST_BAR = 8, 34, 220
 
 
 class Bars(Block):
-    """The largest terms, a row that unfolds the rest, and the terms that always show. Then their total."""
+    """The largest terms, a row that unfolds the rest, and the terms that always show. Their total may follow."""
 
-    def __init__(self, terms: Terms, look: Look, unfold: Callable[[], object] | None, *, is_open: bool) -> None:
+    def __init__(
+        self, terms: Terms, look: Look, unfold: Callable[[], object] | None, *, is_open: bool, with_total: bool
+    ) -> None:
         self.item, self._terms, self._look, self._unfold, self._is_open = terms, terms, look, unfold, is_open
         self._order, values = terms.series.largest(), terms.series.values
         self._first = terms.count if terms.count <= TERMS else max(1, min(FIRST, int((values != 0).sum())))
@@ -40,14 +42,16 @@ class Bars(Block):
         self._bar_end = look.width - max(self._figure(value).width for value in sums) - _GAP
         room = self._bar_end - _LEAST_BAR - _GAP
         self._is_stacked = self._symbols + _GAP + numbers > room
-        words = max(self._symbols, numbers) if self._is_stacked else self._symbols + _GAP + numbers
-        self._words = min(max(words, 84), room)
+        self._is_long = numbers > room
+        """Whether the numbers need lines of their own, under the bar."""
+        beside = self._symbols if self._is_long else max(self._symbols, numbers)
+        self._words = min(max(beside if self._is_stacked else self._symbols + _GAP + numbers, 84), room)
         self._up, self._down = max(box.up for box, _ in boxes) + 2, max(box.down for box, _ in boxes) + 2
-        self._numbers_up = max(box.up for _, box in boxes)
-        below = max(box.height for _, box in boxes) + 3 if self._is_stacked else 0
+        below = max(lines_height(self._under(row), look.width) for row in measured) + 4 if self._is_stacked else 0
         self._pitch = max(math.ceil(self._up + self._down + below), 20)
-        self._total = typeset_lines(Equation(terms.total, Valued(terms.total)), look.digits, look.width, BODY + 1)
-        self.height = self._pitch * self._count + 8 + lines_height(self._total, look.width)
+        total = Equation(terms.total, Valued(terms.total))
+        self._total = typeset_lines(total, look.digits, look.width, BODY + 1) if with_total else []
+        self.height = self._pitch * self._count + (8 + lines_height(self._total, look.width) if with_total else 2)
 
     def paint(self, painter: QPainter, seen: QRectF, hovered: Part | None) -> None:
         look, pitch, end = self._look, self._pitch, self._pitch * self._count
@@ -85,6 +89,12 @@ class Bars(Block):
             self._set[row] = typeset(term.formula, digits, SMALL + 1), numbers
         return self._set[row]
 
+    def _under(self, row: int) -> list[Box]:
+        term, numbers, look = self._term(row), self._boxes(row)[1], self._look
+        if term and numbers.width > 1.15 * look.width:
+            return typeset_lines(Valued(term.formula), look.digits, look.width, SMALL)
+        return [numbers]
+
     def _figure(self, value: float) -> Box:
         return text_box(figures(value, self._look.digits, signed=True), SMALL)
 
@@ -97,9 +107,10 @@ class Bars(Block):
             draw_chevron(painter, 4, middle, theme.muted, is_open=self._is_open)
             text_box(f"{self._rest_count:,} more", SMALL).draw(painter, 14, middle + 4, theme.muted)
         elif self._is_stacked:
-            symbols, numbers = self._boxes(row)
-            symbols.draw(painter, 0, top + self._up, theme.text, self._words)
-            numbers.draw(painter, 0, top + self._up + self._down + self._numbers_up, theme.muted, self._words)
+            self._boxes(row)[0].draw(painter, 0, top + self._up, theme.text, self._words)
+            room = look.width if self._is_long else self._words
+            draw_lines(painter, self._under(row), 0, top + self._up + self._down, theme.muted, room)
+            middle = top + self._up - 4 if self._is_long else middle
         else:
             symbols, numbers = self._boxes(row)
             left = self._symbols + _GAP

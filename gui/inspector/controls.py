@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
+from shiboken6 import isValid
 
 from backscope.gui.actions.table import Actions
 from backscope.gui.state.inspecting import Tab
@@ -97,8 +98,10 @@ class Footer(QWidget):
         self._field = NumberField("Weight or bias", tip, inspecting.set_value, state.notices.refuse)
         self._field.setObjectName("inspector_value")
         self._field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._field.returnPressed.connect(self._end_editing)
+        self._focused_before: QWidget | None = None
         self._edited: Edge | None = None
-        self._switch = button(actions["switch_neuron"])
+        self._switch = button(actions["switch_neuron"], wide=True)
         self._undo = button(actions["undo_edit"], icon_only=True)
         self._editing = holding(row(self._name, self._field, self._switch, self._undo, spacing=6))
         self._move = label(role="muted")
@@ -129,5 +132,13 @@ class Footer(QWidget):
         self.setVisible(bool(edge or inspecting.hidden_neuron))
 
     def _begin_editing(self) -> None:
+        self._focused_before = self.window().focusWidget()
         self._field.setFocus()
         self._field.selectAll()
+
+    def _end_editing(self) -> None:
+        """Hand the keys back, so that Ctrl+Z takes back the edit and not the typing."""
+        before, self._focused_before = self._focused_before, None
+        self._field.clearFocus()
+        if before and before is not self._field and isValid(before):
+            before.setFocus()

@@ -27,6 +27,8 @@ from backscope.model.explain.parts import Explanation, Note, Phase, Section, sec
 from backscope.model.explain.withholding import withheld
 
 INVITATION = "Click any neuron, edge or layer heading to see its arithmetic."
+_QUICK_PRODUCTS = 50_000_000
+"""In one forward pass. Past this, the loss curve of a check has fewer points."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,8 @@ class Question:
         if self.tab is Tab.DERIVATION:
             return derive(trace, notation, *edge, sample)
         if self.tab is Tab.CHECK:
-            checked = check_gradient(trace, notation, *edge).section
+            points = 41 if trace.network.weight_count * trace.sample_count < _QUICK_PRODUCTS else 9
+            checked = check_gradient(trace, notation, *edge, points).section
             return Explanation(self.heading, "backpropagation beside a finite difference", (checked,))
         if self.tab is Tab.RULES:
             compared = compare_rules(trace, notation, *edge, sample)

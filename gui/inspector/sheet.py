@@ -30,12 +30,20 @@ class Placed(NamedTuple):
     section: int
 
 
+class Onward(NamedTuple):
+    """A link at the end of a section."""
+
+    section: int
+    text: str
+    tip: str
+    run: Callable[[], object]
+
+
 class Extras(NamedTuple):
     """What only the panel can offer."""
 
     open_map: Callable[[HeatMap], object] | None = None
-    link: tuple[int, str, Callable[[], object]] | None = None
-    """A link at the end of the section with this number."""
+    link: Onward | None = None
     links_lines: bool = False
     """Whether a neuron's sum leads to that neuron."""
 
@@ -151,36 +159,38 @@ class Sheet(QAbstractScrollArea):
             yield Heading(title, look, fold, is_open=title not in self._folded)
         if title in self._folded:
             return
-        for item in _without_repeats(section.items):
+        items = _without_repeats(section.items)
+        for item in items:
             match item:
                 case Note():
                     yield Paragraph(item, look)
                 case Line():
-                    yield Working(item, look, _summed(item) if links_lines else None)
+                    key = _result(item)
+                    yield Working(item, look, key if links_lines and key and key.kind == "z" else None)
                 case Terms():
                     unfold = partial(self._toggle, self._unfolded_sums, title)
-                    yield Bars(item, look, unfold, is_open=title in self._unfolded_sums)
+                    is_written_out = item.total.key is not None and item.total.key in map(_result, items)
+                    yield Bars(item, look, unfold, is_open=title in self._unfolded_sums, with_total=not is_written_out)
                 case Curve():
                     yield Plot(item, look)
                 case HeatMap():
                     yield Heat(item, look, open_map and partial(open_map, item))
                 case Table():
                     yield from _table_blocks(item, look)
-        if link and link[0] == number:
-            yield Link(link[1], "Select it in the graph", link[2], look)
+        if link and link.section == number:
+            yield Link(link.text, link.tip, link.run, look)
 
 
-def _summed(line: Line) -> Key | None:
-    result = line.formula.parts[0] if isinstance(line.formula, Equation) else None
-    return result.key if isinstance(result, Quantity) and result.key and result.key.kind == "z" else None
+def _result(item: Item) -> Key | None:
+    """The number that a line works out."""
+    first = item.formula.parts[0] if isinstance(item, Line) and isinstance(item.formula, Equation) else None
+    return first.key if isinstance(first, Quantity) else None
 
 
-def _without_repeats(items: Sequence[Item]) -> Iterator[Item]:
+def _without_repeats(items: Sequence[Item]) -> list[Item]:
     """A long sum that has its bars is not written out a second time, cut short."""
-    totals = [item.total for item in items if isinstance(item, Terms) and item.count > TERMS]
-    for item in items:
-        if not (isinstance(item, Line) and isinstance(item.formula, Equation) and item.formula.parts[0] in totals):
-            yield item
+    totals = {item.total.key for item in items if isinstance(item, Terms) and item.count > TERMS} - {None}
+    return [item for item in items if _result(item) not in totals]
 
 
 def _table_blocks(table: Table, look: Look) -> Iterator[Block]:

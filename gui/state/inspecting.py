@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, Signal
 from backscope.gui.state.inputs import Sample
 from backscope.gui.state.selection import Edge, Neuron, Part, WholeLayer, exists
 from backscope.gui.state.side import Page
-from backscope.model.explain.formula import Key
 from backscope.model.network.network import Network
 from backscope.model.numbers import figures
 
 if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
+    from backscope.model.explain.formula import Key
 
 DIGITS = range(2, 16)
 _TRAIL = 100
@@ -29,7 +29,7 @@ class Tab(Enum):
     MATRIX = "matrix"
 
 
-def part_of(key: Key) -> Part | None:
+def part_of(key: "Key") -> Part | None:
     """What a number belongs to in the graph."""
     if key.kind in ("parameter", "gradient", "updated"):
         return Edge(key.layer, key.source, key.neuron)
@@ -142,7 +142,7 @@ class Inspecting(QObject):
             self._state.selection.select(Edge(layer, source, target))
         self.show_tab(tab)
 
-    def follow(self, key: Key) -> None:
+    def follow(self, key: "Key") -> None:
         """Go to what a term or a cell stands for: another sample, or a part of the network."""
         state = self._state
         if key.sample is not None and key.sample != state.shown.sample:

@@ -14,13 +14,14 @@ from backscope.gui.state.selection import Edge, Neuron, WholeLayer
 
 
 def show(title, work, painted, count=40):
+    """Processor time on the window's thread, which other programs do not lengthen."""
     times = []
     for turn in range(count):
-        began = time.perf_counter()
+        began = time.thread_time()
         work(turn)
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         painted.repaint()
-        times.append(1000 * (time.perf_counter() - began))
+        times.append(1000 * (time.thread_time() - began))
         QApplication.processEvents()
     print(f"{title:<44}median {statistics.median(times):5.1f} ms   worst {max(times):5.1f} ms")
 
@@ -29,11 +30,11 @@ def main():
     window = create_window()
     window.resize(1440, 900)
     window.show()
-    state, panel = window.state, window.findChild(QWidget, "inspector")
-    select, grid = state.selection.select, window.findChild(QWidget, "inspector_matrix")
+    state, select = window.state, window.state.selection.select
     state.choose_target(3)
     while state.playback.is_playing or state.jobs.is_busy():
         QApplication.processEvents()
+    panel, grid = window.findChild(QWidget, "inspector"), window.findChild(QWidget, "inspector_matrix")
     show("a neuron of layer 1", lambda turn: select(Neuron(1, turn)), panel)
     show("an output", lambda turn: select(Neuron(3, turn % 10)), panel)
     show("an edge", lambda turn: select(Edge(1, 400 + turn, turn)), panel)

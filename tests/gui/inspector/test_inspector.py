@@ -187,6 +187,17 @@ def test_switching_a_neuron_off_and_undoing_that(person):
     assert "switched off" not in read(person)
 
 
+def test_a_bias_is_edited_and_taken_back_by_keys_alone(person):
+    person.open_preset("mazur")
+    select(person, Neuron(1, 0))
+    for key in (Qt.Key.Key_F2, Qt.Key.Key_2, Qt.Key.Key_Return):
+        person.key(key)
+    assert "+ 2 " in read(person)
+    assert person.widget("network_view").hasFocus()
+    person.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert "+ 0.35 " in read(person)
+
+
 def test_it_follows_the_pass(person):
     person.open_preset("mazur")
     select(person, Edge(1, 0, 0))
