@@ -17,7 +17,7 @@ from backscope.model.explain.parts import Term, Terms
 from backscope.model.numbers import figures
 
 FIRST = 5
-_GAP, _LEAST_BAR, _LONGEST_BAR = 8, 34, 220
+_GAP, _LEAST_BAR = 8, 34
 
 
 class Bars(Block):
@@ -121,7 +121,7 @@ class Bars(Block):
         figure.draw(painter, left, middle + 4, theme.text, look.width - left)
         if term and value and math.isfinite(value):
             start = self._words + _GAP
-            length = max(abs(value) / self._reach * min(self._bar_end - start, _LONGEST_BAR), 1)
+            length = max(abs(value) / self._reach * (self._bar_end - start), 1)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(look.pair.of(value)))
             painter.drawRoundedRect(QRectF(start, middle - 4, length, 8), 2, 2)

@@ -10,7 +10,7 @@ from backscope.gui.widgets.controls import Panel, column
 
 _WIDE = 0.5
 """The share of the window that the wide inspector takes."""
-_WIDE_ENOUGH = 500
+_WIDE_ENOUGH, _LEAST_GRAPH = 500, 590
 
 
 class Inspector(Panel):
@@ -46,7 +46,7 @@ class Inspector(Panel):
             return
         left, _, _ = self._narrow_sizes = holder.sizes()
         total, graph = sum(self._narrow_sizes), holder.widget(1)
-        least = graph.minimumSizeHint().width() if graph else 0
+        least = max(graph.minimumSizeHint().width() if graph else 0, _LEAST_GRAPH)
         left = left if total - left - least >= _WIDE_ENOUGH else 0
         own = min(round(total * _WIDE), total - left - least)
         holder.setSizes([left, total - own - left, own])
