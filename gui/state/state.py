@@ -23,6 +23,7 @@ from backscope.gui.state.notices import Notices
 from backscope.gui.state.passing import Pass, PassRequest
 from backscope.gui.state.playback import Playback
 from backscope.gui.state.preferences import Preferences
+from backscope.gui.state.presenting import Presenting
 from backscope.gui.state.script import Phase
 from backscope.gui.state.selection import Selection, exists
 from backscope.gui.state.side import Side
@@ -72,18 +73,20 @@ class AppState(QObject):
         self.values_hidden = False
         """While a student checks answers, no view gives a worked-out number away."""
         self.theme = self._chosen_theme()
-        self.inputs.reset(_source_of(self.reader), None)
+        self.inputs.reset(source_of(self.reader), None)
         self.shown: Pass = self._request().work_out()
         self._fit_playback()
         self.side = Side(self, self.selection)
         self.inspecting, self.homework, self.handwriting = Inspecting(self), Homework(self), Handwriting(self)
         self.lab, self.files = Lab(self), Files(self)
         self.building, self.comparing = Building(self), Comparing(self)
+        self.presenting = Presenting(self)
         self._connect()
 
     def _connect(self) -> None:
         self.building.changed.connect(self.changed)
         self.comparing.changed.connect(self.changed)
+        self.presenting.changed.connect(self.changed)
         self.jobs.refused.connect(self.notices.refuse)
         self.inputs.changed.connect(self._retrace)
         self.timeline.moved.connect(self._retrace)
@@ -151,7 +154,7 @@ class AppState(QObject):
         same_data = document.run.data is before.run.data and document.run.data is not None
         draws = isinstance(source, Drawing) and signature.reads_digits and self.timeline.signature.reads_digits
         if brings_input or not (same_data or draws):  # otherwise the digit stays, to see what this network makes of it
-            self.inputs.reset(_source_of(document), view.target)
+            self.inputs.reset(source_of(document), view.target)
         self.inputs.batch_sample = None
         self.jobs.cancel("score")
         self.jobs.cancel("trace")
@@ -185,6 +188,10 @@ class AppState(QObject):
         data = timeline.data if timeline.data and timeline.has_targets else mnist()
         own = data is timeline.data and not self.document.is_reader
         settings = settings or (timeline.settings if own else settings_for(data))
+        if own and self.is_large:
+            self.training.pause()
+            self.building.begin(data, settings)
+            return
         run = Run.begin(data, settings, self.unused_title)
         run.notation = timeline.run.notation
         self.show_run(run)
@@ -312,7 +319,7 @@ class AppState(QObject):
             self.theme_changed.emit()
 
 
-def _source_of(document: Document) -> Source:
+def source_of(document: Document) -> Source:
     view = document.view
     if view.strokes:
         return Drawing(view.strokes)
