@@ -1,4 +1,4 @@
-"""The `backscope` command. It loads only what the command at hand needs, and Qt only for the window."""
+"""The `backscope` command. It loads only what the command at hand needs, and Qt only for the window and pictures."""
 
 import argparse
 import importlib
@@ -12,7 +12,7 @@ from typing import NoReturn
 COMMANDS = {
     "classify": ("backscope.model.commands.classify", "read the digit in each picture"),
     "evaluate": ("backscope.model.commands.evaluate", "measure a model on a data set"),
-    "export": ("backscope.model.commands.export", "write a network or a run in another format"),
+    "export": ("backscope.gui.export.command", "write a network in another format, a figure or an animation"),
     "train": ("backscope.model.commands.train", "train a network"),
     "trace": ("backscope.model.commands.trace", "work a problem through, step by step"),
     "problem": ("backscope.model.commands.problem", "make a problem with round numbers from a seed"),

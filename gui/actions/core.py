@@ -35,6 +35,8 @@ def _escape(state: AppState) -> None:
         state.notices.dismiss()
     elif state.jobs.shown:
         state.jobs.cancel_shown()
+    elif state.presenting.is_on:
+        state.presenting.turn(False)
     else:
         state.selection.select(None)
 

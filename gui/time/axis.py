@@ -27,8 +27,12 @@ class TimeAxis:
         epochs = math.ceil(done) if state.document.is_reader else math.ceil(done / planned) * planned
         compared = (math.ceil(rival.branch.epochs_at(rival.branch.end)) for rival in state.comparing.rivals)
         epochs = max(epochs or planned, 1, *compared)
-        power = math.log(_FIRST_EPOCH) / -math.log(epochs) if epochs > 1 and plan.steps_per_epoch >= 100 else 1.0
-        return cls(epochs, min(max(power, 0.22), 1.0), plan.steps_per_epoch)
+        return cls.spanning(epochs, plan.steps_per_epoch)
+
+    @classmethod
+    def spanning(cls, epochs: float, steps_per_epoch: int) -> Self:
+        power = math.log(_FIRST_EPOCH) / -math.log(epochs) if epochs > 1 and steps_per_epoch >= 100 else 1.0
+        return cls(epochs, min(max(power, 0.22), 1.0), steps_per_epoch)
 
     def share(self, epochs: Any) -> Any:
         return (epochs / self.epochs) ** self.power
