@@ -39,7 +39,7 @@ class Answer(QWidget):
     def _refresh(self) -> None:
         shown = self._state.shown
         names, answer = shown.signature.output_names, None if self._state.values_hidden else shown.answer
-        text, sureness = "–", "No answer"
+        text, sureness = ("?", "Hidden") if self._state.values_hidden else ("–", "No answer")
         if answer is not None:
             text, sureness = names[answer], f"{percent(shown.prediction[answer])} sure"
         elif shown.signature.task == "regress" and not (shown.is_blank or self._state.values_hidden):

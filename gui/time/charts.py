@@ -20,6 +20,9 @@ from backscope.model.numbers import figures, percent
 from backscope.model.training.metrics import TRAIN_SAMPLES, Metric
 from backscope.model.training.run import Branch
 
+Points = tuple[Array, Array]
+"""Places along the axis, and for each a row of figures that ends with the test figure."""
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -50,7 +53,6 @@ class Chart(QWidget):
         self._plot.setMouseEnabled(False, False)
         self._plot.hideButtons()
         self._plot.disableAutoRange()
-        self._plot.setXRange(0, 1, padding=0.015)
         self._plot.getAxis("left").setWidth(38)
         self._plot.getAxis("left").setGrid(40)
         self._plot.getAxis("bottom").setHeight(15)
@@ -58,7 +60,7 @@ class Chart(QWidget):
             self._plot.getAxis(side).setStyle(tickFont=font(TINY), tickLength=0, hideOverlappingLabels=False)
         self.train_curve, self.test_curve = _curve(), _curve()
         self.rival_curves: list[pg.PlotCurveItem] = []
-        self._rival_values: list[Array] = []
+        self._rival_values: list[Points] = []
         self._rivals_seen: object = None
         self.marks = pg.PlotCurveItem(connect="pairs")
         self._cursor = pg.InfiniteLine()
@@ -77,7 +79,7 @@ class Chart(QWidget):
         self._recolour()
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        return explain_mark(event, self._state.timeline.branch, self._x_of_epoch)
+        return explain_mark(self, event, self._state.timeline.branch, self._x_of_epoch)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._redraw()
@@ -105,26 +107,26 @@ class Chart(QWidget):
         shares, values = self._points(branch, axis)
         self.train_curve.setData(shares, values[:, 0])
         self.test_curve.setData(shares, values[:, 1])
-        drawn = [values, *self._draw_rivals(axis)]
-        ticks = axis.ticks(self.width() - 40, 46), self._value_ticks(drawn), self.height()
+        drawn = [(shares, values), *self._draw_rivals(axis)]
+        ticks = axis.ticks(self.width() - 40, 46), self._value_ticks(drawn), self.size()
         places = axis.share(np.array([branch.epochs_at(step) for step in branch.changes]))
         self.marks.setData(places.repeat(2), np.tile([ticks[1][0][0], ticks[1][-1][0]], len(places)))
         if ticks != self._ticks:
             self._ticks = ticks
             self._plot.getAxis("bottom").setTicks([ticks[0]])
             self._plot.getAxis("left").setTicks([ticks[1]])
+            self._plot.setXRange(-0.015, 1 + 16 / max(self.width() - 40, 80), padding=0)  # room for the last label
             self._plot.setYRange(ticks[1][0][0], ticks[1][-1][0], padding=7 / max(self._plot.height() - 30, 20))
         self._move_cursor()
 
-    def _points(self, branch: Branch, axis: TimeAxis) -> tuple[Array, Array]:
-        """Places along the axis, and for each a row of the training and the test figure."""
+    def _points(self, branch: Branch, axis: TimeAxis) -> Points:
         figure, metrics = self._figure, branch.metrics
         values = np.array([[figure.train(metric), figure.test(metric)] for metric in metrics], float).reshape(-1, 2)
         if figure.is_logarithmic:
             values = np.log10(np.where(values > 0, values, np.nan))
         return axis.share(np.array([metric.epoch for metric in metrics])), values
 
-    def _draw_rivals(self, axis: TimeAxis) -> list[Array]:
+    def _draw_rivals(self, axis: TimeAxis) -> list[Points]:
         """Their test figures only, as more dashed lines could not be told apart. They change rarely."""
         comparing = self._state.comparing
         rivals = [(rival.branch, comparing.colour_of(rival.branch)) for rival in comparing.rivals]
@@ -141,21 +143,21 @@ class Chart(QWidget):
                 curve.setZValue(-1)
                 self._plot.addItem(curve)
                 self.rival_curves.append(curve)
-                self._rival_values.append(values[:, 1:])
+                self._rival_values.append((shares, values[:, 1:]))
         return self._rival_values
 
     def _x_of_epoch(self, epoch: float) -> float:
         place = self._plot.getViewBox().mapViewToScene(QPointF(TimeAxis.of(self._state).share(epoch), 0))
         return self._plot.mapFromScene(place).x()
 
-    def _value_ticks(self, drawn: list[Array]) -> list[tuple[float, str]]:
+    def _value_ticks(self, drawn: list[Points]) -> list[tuple[float, str]]:
         """They also bound the range, which so moves in whole decades and does not tremble in training."""
         if not self._figure.is_logarithmic:
-            # Runs that are compared differ in the last few points, so the scale then starts just below the worst.
-            worst = min((each[-1, -1] for each in drawn if len(each) and np.isfinite(each[-1, -1])), default=0)
-            floor = next((low for low in (0.9, 0.8, 0.5) if len(drawn) > 1 and 1 - worst < (1 - low) * 0.6), 0)
+            # Runs that are compared differ by little, so the scale then leaves out what they pass in the first tenth.
+            worst = min((np.interp([0.1, 1], at, each[:, -1]).min() for at, each in drawn if len(at)), default=0)
+            floor = next((low for low in (0.9, 0.8, 0.5) if len(drawn) > 1 and worst > low), 0)
             return [(share, f"{share:.0%}") for share in (floor, (floor + 1) / 2, 1)]
-        values = np.concatenate([each[np.isfinite(each)] for each in drawn])
+        values = np.concatenate([each[np.isfinite(each)] for _, each in drawn])
         low, high = (math.floor(values.min()), math.ceil(values.max())) if len(values) else (-1, 0)
         step = max(1, math.ceil((high - low) / max(2, self._plot.height() // 22)))
         powers = range(high - step * max(1, math.ceil((high - low) / step)), high + 1, step)
@@ -167,6 +169,7 @@ class Chart(QWidget):
         self._write_figures()
 
     def _write_figures(self) -> None:
+        self._plot.getPlotItem().setOpacity(float(not self._state.values_hidden))  # even its axis tells the loss's size
         figure, metric = self._figure, None if self._state.values_hidden else self._state.metric
         train, test = (figure.train(metric), figure.test(metric)) if metric else (None, None)
         train_text, test_text = ("" if value is None else f" {figure.text(value)}" for value in (train, test))
