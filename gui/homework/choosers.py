@@ -1,11 +1,10 @@
 """Asking where a problem or its solution is, or is to go."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
 from backscope.gui.state.state import AppState
-from backscope.gui.widgets.file_chooser import choose_to_open, choose_to_save
+from backscope.gui.widgets.file_chooser import choose_to_open, choose_to_save, file_name
 
 WRITE_UPS = {"Markdown": ".md", "LaTeX": ".tex"}
 
@@ -35,5 +34,5 @@ def _choose_target(state: AppState, title: str, kind: str, ending: str, write: C
             write(path)
 
     state.training.pause()
-    name = re.sub(r"[^\w ,-]+", " ", state.homework.problem().title)[:80].strip() or "Problem"
+    name = file_name(state.homework.problem().title)
     choose_to_save(state.window, title, kind, state.files.folder / (name + ending), chosen)

@@ -53,7 +53,7 @@ class ProblemDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._updates: list[Callable[[], object]] = []
         form = self._form()
-        self._numbers = Numbers(draft, state.theme, self._attempt)
+        self._numbers = Numbers(draft, state.theme, self._attempt, self._fill_button)
         self._message = label(wrap=True)
         self._message.setObjectName("problem_message")
         self._message.setMinimumHeight(36)
@@ -83,6 +83,10 @@ class ProblemDialog(QDialog):
         else:
             super().keyPressEvent(event)
 
+    def reject(self) -> None:
+        self._settle()
+        super().reject()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._numbers.refresh()
@@ -105,7 +109,7 @@ class ProblemDialog(QDialog):
         self._seed = _field("seed", "Seed", "Any name or number. The same seed gives the same problem everywhere")
         self._seed.setPlaceholderText("name or number")
         self._seed.returnPressed.connect(self._fill)
-        fill = plain_button(
+        self._fill_button = fill = plain_button(
             "Fill in", "Fill every grid with round numbers from the seed, or from a new one", self._fill
         )
         self._made_seed = ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QTableView, QWidget
 
@@ -21,15 +21,16 @@ _ROOT = QModelIndex()
 _KEYPAD = Qt.KeyboardModifier.KeypadModifier
 _ROW, _COLUMN, _SIDE, _SCROLL_BAR = 26, 62, 62, 10
 _MOST_ROWS, _WIDEST = 10, 560
+Attempt = Callable[[Callable[[], object]], bool]
 
 
 class GridView(QTableView):
     """`attempt` makes a change to the draft, and shows the reason if it is refused."""
 
-    stepped = Signal(bool)
-    """Tab has run past the last cell (true) or before the first."""
+    filled = Signal()
+    """Enter has run past the last cell."""
 
-    def __init__(self, draft: Draft, grid: Grid, theme: Theme, attempt: Callable[[Callable[[], object]], bool]) -> None:
+    def __init__(self, draft: Draft, grid: Grid, theme: Theme, attempt: Attempt) -> None:
         super().__init__()
         self._draft, self.grid, self._attempt = draft, grid, attempt
         self.setObjectName(f"grid_{grid.letter}{grid.layer or ''}")
@@ -39,6 +40,7 @@ class GridView(QTableView):
         self.setFont(font(BODY))
         self.setCornerButtonEnabled(False)
         self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
         for header, size in ((self.horizontalHeader(), _COLUMN), (self.verticalHeader(), _ROW)):
             header.setFont(font(SMALL))
@@ -55,7 +57,7 @@ class GridView(QTableView):
         self._cells.refresh()
         rows, columns = self._cells.shape
         texts = (self._draft.text(self.grid, r, c) for r in range(min(rows, _MOST_ROWS)) for c in range(columns))
-        width = min(max(_COLUMN, round(text_width(max(texts, key=len))) + 14), 2 * _COLUMN)
+        width = min(max(_COLUMN, round(text_width(max(texts, key=len))) + 14), 2 * _COLUMN - 24)
         self.horizontalHeader().setDefaultSectionSize(width)
         is_wide, is_tall = _SIDE + columns * width > _WIDEST, rows > _MOST_ROWS
         policy = Qt.ScrollBarPolicy
@@ -68,7 +70,9 @@ class GridView(QTableView):
 
     def point_at(self, row: int, column: int) -> None:
         self.setFocus()
-        self.setCurrentIndex(self._cells.index(row, column))
+        self.selectionModel().setCurrentIndex(
+            self._cells.index(row, column), QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
 
     def paste(self) -> None:
         text, at = QGuiApplication.clipboard().text(), self.currentIndex()
@@ -91,49 +95,50 @@ class GridView(QTableView):
             self._attempt(lambda: self._draft.write(self.grid, dict.fromkeys(chosen, "")))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.modifiers() & ~_KEYPAD:
             if not self.indexWidget(self.currentIndex()):  # an open editor moves on as it closes
-                self._move_on(1)
+                self._enter_next()
         else:
             super().keyPressEvent(event)
 
     def focusNextPrevChild(self, onwards: bool) -> bool:
-        self._move_on(1 if onwards else -1)
-        return True
+        return self._move_on(1 if onwards else -1) or super().focusNextPrevChild(onwards)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         hints = QAbstractItemDelegate.EndEditHint
         super().closeEditor(editor, hints.NoHint)
-        if by := {hints.EditNextItem: 1, hints.SubmitModelCache: 1, hints.EditPreviousItem: -1}.get(hint):
-            self._move_on(by)
+        if hint == hints.SubmitModelCache:
+            self._enter_next()
+        elif hint in (hints.EditNextItem, hints.EditPreviousItem):
+            self.focusNextPrevChild(hint == hints.EditNextItem)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if not self.selectedIndexes() and event.reason() != Qt.FocusReason.MouseFocusReason:
-            self.setCurrentIndex(self.currentIndex() if self.currentIndex().isValid() else self._cells.index(0, 0))
+        if event.reason() == Qt.FocusReason.TabFocusReason:
+            self.point_at(0, 0)
+        elif event.reason() == Qt.FocusReason.BacktabFocusReason:
+            self.point_at(self._cells.rowCount() - 1, self._cells.columnCount() - 1)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if not self.indexWidget(self.currentIndex()) and event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
             self.clearSelection()
 
-    def _move_on(self, by: int) -> None:
-        """Along the rows as one reads them, and then out of the grid: Qt's own Tab would go round for ever."""
+    def _enter_next(self) -> None:
+        if not self._move_on(1):
+            self.filled.emit()
+
+    def _move_on(self, by: int) -> bool:
+        """Along the rows as one reads them, unless the grid ends. Qt's own Tab would go round for ever."""
         (rows, columns), at = self._cells.shape, self.currentIndex()
         place = max(at.row(), 0) * columns + max(at.column(), 0) + by
-        if 0 <= place < rows * columns:
+        if is_inside := 0 <= place < rows * columns:
             self.point_at(*divmod(place, columns))
-        else:
-            self.stepped.emit(by > 0)
+        return is_inside
 
     def _enter(self, row: int, column: int, text: str) -> None:
         def enter() -> None:
-            try:
-                if not _is_number(text) and re.search(r"[\[;\s]", text.strip()):
-                    self._draft.paste(self.grid, text, row, column)
-                    return
-            except BackscopeError:
-                self._draft.write(self.grid, {(row, column): text})
-                raise
             self._draft.write(self.grid, {(row, column): text})
+            if not _is_number(text) and re.search(r"[\[;\s]", text.strip()):  # a whole matrix, put into one cell
+                self._draft.paste(self.grid, text, row, column)
 
         if text != self._draft.text(self.grid, row, column):
             self._attempt(enter)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLayout, QRadioButton, QScrollArea, QToolButton, QWidget
 
-from backscope.gui.homework.grid import GridView
+from backscope.gui.homework.grid import Attempt, GridView
 from backscope.gui.theme.colours import Theme
 from backscope.gui.theme.measures import GAP
 from backscope.gui.theme.type import BODY, BOLD, SMALL, font
@@ -14,7 +15,6 @@ from backscope.gui.widgets.controls import STRETCH, choice_box, column, describe
 from backscope.model.network.activations import ACTIVATIONS, HIDDEN_ACTIVATIONS
 from backscope.model.problems.draft import Draft, Grid
 
-Attempt = Callable[[Callable[[], object]], bool]
 _LEAST_BOX = 250
 _LAYOUTS = {
     "from-to": "W[from][to]: a row for each input of the layer, as in z = xW + b",
@@ -23,9 +23,11 @@ _LAYOUTS = {
 
 
 class Numbers(QScrollArea):
-    def __init__(self, draft: Draft, theme: Theme, attempt: Attempt) -> None:
+    def __init__(self, draft: Draft, theme: Theme, attempt: Attempt, after: QWidget) -> None:
+        """Tab comes here from `after`."""
         super().__init__(widgetResizable=True)
-        self._draft, self._theme, self._attempt = draft, theme, attempt
+        self._draft, self._theme, self._attempt, self._after = draft, theme, attempt, after
+        self._stops: list[QWidget] = []
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.grids: dict[Grid, GridView] = {}
         self._boxes: dict[Grid, QWidget] = {}
@@ -49,7 +51,7 @@ class Numbers(QScrollArea):
         self.grids[grid].point_at(row, column)
 
     def _build(self) -> None:
-        self.grids, self._boxes, self._updates = {}, {}, []
+        self.grids, self._boxes, self._updates, self._stops = {}, {}, [], [self._after]
         draft = self._draft
         samples = self._pair(Grid("x"), Grid("y"))
         choices = [self._layout_choice(name, title) for name, title in _LAYOUTS.items()]
@@ -57,6 +59,8 @@ class Numbers(QScrollArea):
         page = column(samples, layout, *map(self._layer, draft.layers), STRETCH, spacing=2 * GAP)
         page.setContentsMargins(0, 0, GAP, 0)
         self.setWidget(holding(page))
+        for earlier, later in pairwise(self._stops):
+            self.setTabOrder(earlier, later)
 
     def _layout_choice(self, name: str, title: str) -> QRadioButton:
         choice = described(QRadioButton(title), title, "It holds for every W. Changing it turns the grids")
@@ -64,6 +68,7 @@ class Numbers(QScrollArea):
         choice.setFont(font())
         choice.clicked.connect(lambda: self._attempt(lambda: setattr(self._draft, "layout", name)))
         self._updates.append(lambda: choice.setChecked(self._draft.layout == name))
+        self._stops.append(choice)
         return choice
 
     def _layer(self, layer: int) -> QLayout:
@@ -81,6 +86,7 @@ class Numbers(QScrollArea):
         biases.clicked.connect(lambda: self._attempt(lambda: draft.without_biases.symmetric_difference_update({layer})))
         for control in (activation, biases):
             control.setFont(font())
+            self._stops.append(control)
         self._updates += [
             lambda: activation.setCurrentIndex(names.index(draft.activation(layer))),
             lambda: biases.setChecked(layer not in draft.without_biases),
@@ -112,13 +118,15 @@ class Numbers(QScrollArea):
     def _box(self, grid: Grid) -> QWidget:
         draft = self._draft
         view = self.grids[grid] = GridView(draft, grid, self._theme, self._attempt)
-        view.stepped.connect(partial(self._leave, grid))
+        view.filled.connect(partial(self._leave, grid))
         name = {"x": "Inputs x", "y": "Targets y", "W": "Weights W", "b": "Biases b"}[grid.letter]
         title = label(name, BODY, BOLD) if grid.letter in "xy" else label(name)
         shape, waiting = label("", SMALL, role="muted"), label("Choose a layout above first.", SMALL, role="muted")
         paste = _small_button("Paste", f"Paste {grid.title} from the clipboard (Ctrl+V in the grid)", view.paste)
         turn = _small_button("Transpose", "Swap rows and columns", lambda: self._attempt(lambda: draft.transpose(grid)))
         paste.setObjectName(f"paste_{grid.letter}{grid.layer or ''}")
+        paste.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Ctrl+V does the same
+        self._stops += [turn, view]
 
         def update() -> None:
             (rows, columns), is_open = draft.shape(grid), grid.letter != "W" or draft.layout is not None
@@ -133,15 +141,14 @@ class Numbers(QScrollArea):
         self._boxes[grid] = holding(column(heading, view, waiting, spacing=3))
         return self._boxes[grid]
 
-    def _leave(self, grid: Grid, onwards: bool) -> None:
-        """Typing runs on from one grid into the next, and from the last to the controls."""
+    def _leave(self, grid: Grid) -> None:
+        """Typing runs on from one grid into the next."""
         shown = [each for each, view in self.grids.items() if view.isVisible()]
-        place = shown.index(grid) + (1 if onwards else -1)
-        if 0 <= place < len(shown) and self._draft.layout:
-            rows, columns = (1, 1) if onwards else self._draft.shape(shown[place])
-            self.point_at(shown[place], rows - 1, columns - 1)
+        following = shown[shown.index(grid) + 1 :]
+        if following and (self._draft.layout or following[0].letter == "y"):
+            self.point_at(following[0], 0, 0)
         else:
-            self.focusNextPrevChild(onwards)
+            self.grids[grid].focusNextChild()
 
 
 def _small_button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:

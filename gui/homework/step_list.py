@@ -67,6 +67,8 @@ class StepList(QTableView):
 
     def refresh(self) -> None:
         homework = self._state.homework
+        # While answers are typed, a click on a step must leave the keys with the answer's field.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if self._state.values_hidden else Qt.FocusPolicy.StrongFocus)
         self._is_following = True
         self._rows.take(homework.solution)
         if homework.solution and (at := self._rows.row_of(homework.index)) != self.currentIndex().row():

@@ -51,7 +51,9 @@ class SampleRows(QAbstractTableModel):
         self._data, self._columns, self._blocks = data, _columns(data), {}
         self.is_upright = len(data.test) == 1 and data.signature.task == "regress" and len(self._columns) > 4
         if self.is_upright:
-            self._columns = [_Column(letter, 0, letter) for letter in "xŷy"[: 2 + (data.test.targets is not None)]]
+            self._columns = [
+                _Column(letter, 0, letter + "ᵢ") for letter in "xŷy"[: 2 + (data.test.targets is not None)]
+            ]
         longest = max(data.signature.input_size, len(data.signature.output_names))
         self._shape = (longest if self.is_upright else len(data.test), len(self._columns))
         self.endResetModel()
@@ -65,7 +67,7 @@ class SampleRows(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            return f"{section + 1:,}" if role == Qt.ItemDataRole.DisplayRole else None
+            return "i = " * self.is_upright + f"{section + 1:,}" if role == Qt.ItemDataRole.DisplayRole else None
         if section >= len(self._columns):
             return None
         column = self._columns[section]

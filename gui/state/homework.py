@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 from enum import IntEnum
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -179,7 +180,9 @@ class Homework(QObject):
     def show_problem(self, problem: Problem, *, is_saved: bool = False, replacing: Document | None = None) -> None:
         """Put a problem on show at its first step. `replacing` closes, unless more was done with it."""
         state = self._state
-        run = problem.to_run()
+        taken = {document.run.title for document in state.documents if document is not replacing}
+        title = problem.title or next(name for n in count(1) if (name := f"Problem {n}") not in taken)
+        run = replace(problem, title=title).to_run()
         state.show_document(Document.brought(run) if is_saved else Document(run, revision=1))
         if replacing and replacing in state.documents and _is_only_a_problem(replacing):
             state.close_document(replacing)
