@@ -17,6 +17,7 @@ from backscope.gui.widgets.text import write
 from backscope.gui.widgets.track import Track
 
 _SNAP = 0.12
+_ROOM_FOR_NAMES = 190
 
 
 class Caption(ShortenedLabel):
@@ -70,10 +71,9 @@ class Scrubber(Track):
                 self.draw_bar(painter, index / count, min(index + 1, position) / count, y, colours[beat.phase], gap)
             for phase in Phase:
                 start, end = (self.x_of(edge / count) for edge in span(phase, playback.depth))
-                middle = min((start + end) / 2, self.width() - 19)
-                write(
-                    painter, middle, 25, phase.value, theme.text if playback.beat.phase is phase else theme.faint, TINY
-                )
+                middle, is_current = min((start + end) / 2, self.width() - 19), playback.beat.phase is phase
+                if is_current or self.width() > _ROOM_FOR_NAMES:
+                    write(painter, max(middle, 21), 25, phase.value, theme.text if is_current else theme.muted, TINY)
             self.draw_handle(painter, position / count, y, theme)
 
     def _refresh(self) -> None:

@@ -27,8 +27,26 @@ def dimming(scene: Scene, layer: int) -> float:
     focus = scene.focus
     if focus is None or focus == WholeLayer(layer):
         return 1.0
-    # Every edge beyond the next layer lies on a path from a weight to the loss.
-    return 0.8 if isinstance(focus, Edge) and layer > focus.layer + 1 else _DIMMED
+    # Until the gradient tells them apart, every edge beyond the next layer may lie on a path to the loss.
+    return 0.8 if isinstance(focus, Edge) and layer > focus.layer + 1 and not scene.trace.has_backward else _DIMMED
+
+
+def paths(scene: Scene, edge: Edge) -> dict[int, tuple[Array, Array]]:
+    """For each later layer, the sources and targets of the edges that carry the most of one weight's gradient."""
+
+    def find() -> dict[int, tuple[Array, Array]]:
+        from backscope.model.explain.edge import paths_to_loss
+
+        found = {}
+        for layer, shares in paths_to_loss(
+            scene.trace, edge.layer, edge.source, edge.target, scene.shown.sample
+        ).items():
+            sizes = np.abs(shares).ravel()
+            carriers = np.flatnonzero(sizes > (0.02 * sizes.max() if sizes.size > SEPARATE else 0))
+            found[layer] = np.divmod(carriers[np.argsort(-sizes[carriers])[:_MOST_LIT]], shares.shape[1])
+        return found
+
+    return scene.kept(edge, find)
 
 
 def draw_lit_edges(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> None:
@@ -43,6 +61,12 @@ def draw_lit_edges(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> N
     elif layer == neuron.layer and isinstance(focus, Neuron):
         values = trace.edges(quantity, layer, sample, targets=np.array([neuron.index]))[:, 0]
         _light(painter, scene, beat, layer, np.arange(len(values)), np.full(len(values), neuron.index), values)
+    elif layer > neuron.layer and isinstance(focus, Edge) and trace.has_backward:
+        sources, targets = paths(scene, focus)[layer]
+        rows, places = np.unique(sources, return_inverse=True)
+        _light(
+            painter, scene, beat, layer, sources, targets, trace.edges(quantity, layer, sample, rows)[places, targets]
+        )
     elif layer == neuron.layer and isinstance(focus, Edge) and focus.source is not None:
         value = trace.edges(quantity, layer, sample, np.array([focus.source]))[0, focus.target]
         line = QLineF(*scene.layout.ends(layer, np.array([focus.source]), np.array([focus.target]))[0])

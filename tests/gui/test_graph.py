@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from backscope.gui.graph.edge_field import HAZE_COLUMNS, HAZE_ROWS, KEPT, edge_field
 from backscope.gui.graph.edge_labels import label_places
+from backscope.gui.graph.focus import paths
 from backscope.gui.graph.hover_card import describe
 from backscope.gui.graph.layout import Column, Layout
 from backscope.gui.state.script import Beat, Move, Phase
@@ -87,6 +88,16 @@ def test_clicks_select_a_neuron_an_edge_and_a_layer(person):
     assert selection.part == WholeLayer(1)
     person.key(Qt.Key.Key_Escape)
     assert selection.part is None
+
+
+def test_a_weights_paths_to_the_loss_go_only_through_neurons_that_fire(person):
+    trace = person.state.shown.trace
+    edge = Edge(1, int(trace.a[0][0].argmax()), int(trace.a[1][0].argmax()))
+    person.state.selection.select(edge)
+    person.settle()
+    found = paths(person.widget("network_view").scene, edge)
+    assert set(found[2][0]) == {edge.target}
+    assert len(found[3][0]) and trace.a[2][0, found[3][0]].all()
 
 
 def test_the_keyboard_reaches_neurons_and_weights(person):
