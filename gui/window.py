@@ -22,6 +22,9 @@ from backscope.gui.top_bar import TopBar
 from backscope.gui.widgets.controls import column, holding
 from backscope.gui.widgets.notice_bar import NoticeBar
 
+_FRAME = QSize(2, 36)
+"""Room for the title bar and the borders, whose size is not known before the window is shown."""
+
 
 class MainWindow(QMainWindow):
     closed = Signal()
@@ -52,7 +55,7 @@ class MainWindow(QMainWindow):
         self.down.setCollapsible(0, False)
         self.setCentralWidget(holding(column(TopBar(state, actions), column(self.down, margin=GAP), spacing=0)))
 
-        self.resize(QSize(*WINDOW_SIZE).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(*WINDOW_SIZE).boundedTo(self.screen().availableSize() - _FRAME))
         self.across.setSizes([INPUT_WIDTH, 1, INSPECTOR_WIDTH])
         self.down.setSizes([1, STRIP_HEIGHT])
         self._restore_layout()

@@ -53,13 +53,12 @@ class ImportDialog(QDialog):
         self._target.setMaximumWidth(180)
         self._target.hide()
         other = _button("Choose data…", "Test this network on data of your own", self._choose_data)
-        self._best = _button("Take the best", "Pick the answers under which it does best", self._take_best)
         self._open = _button("Open", "Open the network with these answers", self._finish)
         self._open.setDefault(True)
         self._scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         data = row(self._data_title, self._target, other)
         data.setStretch(0, 1)
-        buttons = row(self._best, STRETCH, _button("Cancel", "Do not open it", self.reject), self._open)
+        buttons = row(STRETCH, _button("Cancel", "Do not open it", self.reject), self._open)
         heading = column(title, self._about, spacing=4)
         self.setLayout(
             column(heading, data, self._scroll, self._status, buttons, spacing=PADDING, margin=PADDING + GAP)
@@ -110,7 +109,7 @@ class ImportDialog(QDialog):
             dict.fromkeys("{:,} inputs to {:,}".format(*draft.ends(each)) for each in draft.arrangements)
         )
         layers = f"{len(draft.layers)} layer{'s' * (len(draft.layers) > 1)}"
-        missing = f" The file does not record {' or '.join(question.about for question in asked)}." * bool(asked)
+        missing = " The file does not record what is asked below." * bool(asked)
         self._about.setText(f"{layers}, from {ends} outputs.{missing}")
         self._data_title.setText(f"Tested on {data.title}" if data else "No data to test it on")
         self._groups = [self._group(question, getattr(before, question.name)) for question in asked]
@@ -148,11 +147,11 @@ class ImportDialog(QDialog):
             return
         for group in self._groups:
             group.show_trials(partial(self._best_with, group.question.name))
-        self._best.setEnabled(bool(self._trials))
         if self._trials:
             self._say(
-                f"Each row shows the network on {self._trials[0].samples:,} test samples, with your other answers or, "
-                "where there is none yet, the best ones. If accuracies are close, the lower loss is the likelier."
+                f"Scored on {self._trials[0].samples:,} test samples, with your other answers or else the best ones. "
+                "A low score rules a choice out. Among close ones the highest need not be right, so go by how "
+                "you trained it."
             )
         elif not self._jobs.is_busy(self._keys["trials"]):
             self._say("With data, each choice shows how well the network does, and other input scales are offered.")
@@ -183,12 +182,6 @@ class ImportDialog(QDialog):
             self._update()
 
         self._jobs.submit(self._keys["typed"], work, take)
-
-    def _take_best(self) -> None:
-        for group in self._groups:
-            group.choose(getattr(self._trials[0].answers, group.question.name))
-        self._update()
-        self._open.setFocus()
 
     def _choose_data(self) -> None:
         why = "Choose data of the kind that this network learnt from: a table, an .npz or IDX file, or images."

@@ -2,6 +2,7 @@
 
 import logging
 import platform
+import re
 import sys
 import threading
 import traceback
@@ -49,7 +50,8 @@ class Mishaps(QObject):
         self._seen.add(place)
         text = "".join(traceback.format_exception(kind, error, trace))
         print(text, file=sys.stderr, end="")
-        self._happened.emit(f"{kind.__name__}: {error}"[:300], self._log(text))
+        cause = re.sub(r"Error calling Python override of \S+ ", "", str(error))  # PySide adds one for each call
+        self._happened.emit(f"{kind.__name__}: {cause}"[:300], self._log(text))
 
     def _log(self, text: str) -> bool:
         from logging.handlers import RotatingFileHandler

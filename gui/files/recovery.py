@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 LOOK_SECONDS = 1.0
 REST_SECONDS = 5.0
 """The least time between two copies of one run."""
+_LONGEST_REST = 60.0
 _REST_SHARE = 30
 """A large run rests this many times as long as its copy took, so that copying never slows training much."""
 
@@ -44,7 +45,7 @@ class Recovery(QObject):
         self._state, self._writer = state, writer
         self._folder = home_folder() / "recovery"
         self._kept: dict[Document, _Kept] = {}
-        self._has_warned = False
+        self._has_warned = self._is_closed = False
         self.left = RecoveryCopy.left_in(self._folder)
         """What ended windows have left. It stays on the disk until it is recovered or discarded."""
         self._offer_is_due = bool(self.left)
@@ -54,6 +55,8 @@ class Recovery(QObject):
 
     def keep(self, *, now: bool = True) -> None:
         """Bring the copies up to date. Without `now`, only those that have rested."""
+        if self._is_closed:
+            return
         unsaved = [document for document in self._state.documents if document.is_unsaved]
         for document in self._kept.keys() - unsaved:
             self._writer.submit(self._kept.pop(document).copy.discard)
@@ -70,6 +73,7 @@ class Recovery(QObject):
         """Let go of the copies: for the next launch to offer, or for good."""
         if keeping:
             self.keep()
+        self._is_closed = True
         for kept in self._kept.values():
             self._writer.submit(kept.copy.release if keeping else kept.copy.discard)
         self._kept.clear()
@@ -114,7 +118,7 @@ class Recovery(QObject):
 
     def _written(self, kept: _Kept, began: float, error: BackscopeError | None) -> None:
         now = time.monotonic()
-        kept.due = now + max(REST_SECONDS, _REST_SHARE * (now - began))
+        kept.due = now + min(max(REST_SECONDS, _REST_SHARE * (now - began)), _LONGEST_REST)
         if error:
             kept.revision = None
             if not self._has_warned:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -129,12 +130,18 @@ class Saving(QObject):
     def is_settled(self, documents: Sequence[Document]) -> bool:
         return not self._under_way and not any(document.is_unsaved for document in documents)
 
-    def settle(self, documents: Sequence[Document], then: Callable[[], object]) -> None:
-        """Ask about each run that is unsaved. `then` follows unless the user cancels or a save fails."""
+    def settle(
+        self, documents: Sequence[Document], then: Callable[[], object], given_up: Sequence[Document] = ()
+    ) -> None:
+        """Ask about each run that is unsaved. `then` follows unless the user cancels or a save fails.
+
+        `documents` is looked at afresh after each answer, since the user can go on working during a save.
+        """
+        again = partial(self.settle, documents, then, given_up)
         if self._under_way:
-            self._when_done = lambda: self.settle(documents, then)
+            self._when_done = again
             return
-        if not (unsaved := [document for document in documents if document.is_unsaved]):
+        if not (unsaved := [each for each in documents if each.is_unsaved and each not in given_up]):
             then()
             return
         document, *rest = unsaved
@@ -152,9 +159,9 @@ class Saving(QObject):
             {
                 Button.Save: (
                     "Save" if document.path else "Save…",
-                    lambda: self.save(document, lambda: self.settle(rest, then)),
+                    lambda: self.save(document, again),
                 ),
-                Button.Discard: ("Don’t save", lambda: self.settle(rest, then)),
+                Button.Discard: ("Don’t save", lambda: self.settle(documents, then, (*given_up, document))),
                 Button.Cancel: ("Cancel", None),
             },
         ).setObjectName("unsaved")

@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+
+from backscope.gui.theme.icons import icon
 
 Kinds = Mapping[str, Iterable[str]]
 """The endings, such as ".csv", of each kind of file by its title."""
 Chosen = Callable[[Path], object]
+_ARROWS = {"backButton": "chevron-left", "forwardButton": "chevron-right", "toParentButton": "corner-left-up"}
 
 
 def choose_to_open(parent: QWidget, title: str, kinds: Kinds, chosen: Chosen, folder: Path | None = None) -> None:
@@ -48,5 +51,10 @@ def _dialog(parent: QWidget, title: str, chosen: Chosen, folder: Path | None) ->
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.resize(760, 480)
+    dialog.setStyleSheet("QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }")
+    # Where the system has no chooser, Qt's own appears, and its black arrows vanish in the dark theme.
+    for name, picture in _ARROWS.items():
+        if arrow := dialog.findChild(QToolButton, name):
+            arrow.setIcon(icon(picture, parent.palette().text().color().name()))
     dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
     return dialog
