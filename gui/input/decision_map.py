@@ -210,7 +210,7 @@ class DecisionMap(Picker):
             with QPainter(image) as painter:
                 is_few = train is not None and len(train) <= _FEW  # then they are the story, and go on top
                 if train is not None and not is_few:
-                    self._draw_split(painter, train, 2.0, faded(theme.well, 0.4))
+                    self._draw_split(painter, train, 2.0, faded(theme.text, 0.15))
                 if test is not None and train is None:
                     self._draw_split(painter, test.head(_MOST_DOTS), self._radius, QColor(theme.well))
                 elif test is not None:

@@ -39,6 +39,10 @@ class Cells(Picker):
         return side, side
 
     @property
+    def is_pointing(self) -> bool:
+        return self.pointed is not None
+
+    @property
     def rows(self) -> int:
         return math.ceil(self.count / self.columns)
 

@@ -15,7 +15,7 @@ from backscope.model.arrays import Array
 from backscope.model.numbers import figures, percent
 
 _WIDEST_CELL, _TALLEST_CELL, _TOP = 84.0, 34.0, 30.0
-_MOST_DOTS = 1500
+_MOST_DOTS, _MOST_NAMED = 1500, 30
 
 
 class Confusion(Cells):
@@ -44,8 +44,15 @@ class Confusion(Cells):
 
     def show_counts(self, counts: Array, names: tuple[str, ...]) -> None:
         self.counts, self._names = counts, names
-        self.origin = QPointF(18 + min(max(text_width(name, TINY) for name in names[:30]), 64) + 4, _TOP)
         self.set_count(counts.size)
+
+    def set_count(self, count: int) -> None:
+        """Names that are too long for their columns stand on end."""
+        widest = max(text_width(name, TINY) for name in self._names[:_MOST_NAMED]) * (self.columns <= _MOST_NAMED)
+        self.origin = QPointF(room := 22 + min(widest, 64), _TOP)
+        if self.pitch[0] - 1 < min(widest, 64):
+            self.origin = QPointF(room, max(room, _TOP))
+        super().set_count(count)
 
     def pick(self, index: int) -> None:
         self.cell = None if index == self.chosen else divmod(index, self.columns)
@@ -74,11 +81,16 @@ class Confusion(Cells):
         painter.rotate(-90)
         write(painter, -middle.y(), 6, "truth", theme.muted, TINY)
         painter.restore()
-        if down < 10:
+        if down < 9 or self.columns > _MOST_NAMED:
             return
         for index, name in enumerate(self._names):
             centre = self.place_of(index * (self.columns + 1)).center()
-            write(painter, centre.x(), _TOP - 8, name, theme.text, TINY, room=across - 1)
+            if self.origin.y() > _TOP:
+                painter.rotate(-90)
+                write(painter, 5 - self.origin.y(), centre.x(), name, theme.text, TINY, align="left", room=65)
+                painter.rotate(90)
+            else:
+                write(painter, centre.x(), _TOP - 8, name, theme.text, TINY, room=across - 1)
             write(painter, self.origin.x() - 5, centre.y(), name, theme.text, TINY, align="right", room=65)
         for index in np.flatnonzero(counts).tolist():
             text, centre = str(counts.flat[index]), self.place_of(index).center()

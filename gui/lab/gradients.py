@@ -1,16 +1,17 @@
 """The size of each layer's gradient over the run."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent
 
 from backscope.gui.graph.names import layer_name
 from backscope.gui.lab.section import Section
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.colours import faded
-from backscope.gui.theme.type import SMALL, TINY
+from backscope.gui.theme.type import SMALL, TINY, text_width
 from backscope.gui.time.axis import TimeAxis
 from backscope.gui.widgets.controls import column
 from backscope.gui.widgets.dots import series_colour
@@ -62,8 +63,8 @@ class GradientChart(Picker):
         theme, plot, timeline, axis = self._state.theme, self.plot, self._state.timeline, TimeAxis.of(self._state)
         self.draw_well(painter, plot)
         for share, text in axis.ticks(plot.width(), 44):
-            align = "right" if share > 0.96 else "centre"
-            write(painter, self._x(share) + 5 * (share > 0.96), plot.bottom() + 9, text, theme.muted, TINY, align=align)
+            x = min(self._x(share), self.width() - text_width(text, TINY) / 2)
+            write(painter, x, plot.bottom() + 9, text, theme.muted, TINY)
         write(painter, 0, plot.bottom() + 9, "epoch", theme.muted, TINY, align="left")
         x = self._x(min(axis.share(timeline.plan.epochs_at(timeline.step)), 1))
         painter.setPen(QPen(QColor(theme.muted), 1))
@@ -125,10 +126,9 @@ class GradientChart(Picker):
                     stretches.append([])
             colour = QColor(series_colour(theme, layer))
             for points in filter(None, stretches):
-                # Two thin lines look like one of medium weight, and draw several times faster.
-                painter.setPen(QPen(colour, 0))
-                painter.drawPolyline(QPolygonF(points))
-                painter.drawPolyline(QPolygonF(points).translated(0.3, 0.5))
+                painter.setPen(QPen(colour, 1.4))
+                # A wide antialiased polyline that zigzags is far slower to fill than its pieces.
+                painter.drawLines([QLineF(*ends) for ends in pairwise(points)])
                 painter.setBrush(colour)
                 painter.drawEllipse(points[-1], 1.8, 1.8)
 

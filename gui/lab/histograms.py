@@ -72,10 +72,10 @@ class Histograms(QWidget):
         painter.fillRect(place, QColor(theme.well))
         heights = np.ceil(counts / max(counts.max(), 1) * (_BARS - 3))
         for index in np.flatnonzero(counts).tolist():
-            left, right = (round(place.left() + at * width) for at in (index, index + 1))
+            start, end = (round(place.left() + at * width) for at in (index, index + 1))
             middle = edges[index] / 2 + edges[index + 1] / 2
             colour = theme.muted if edges[index] < 0 < edges[index + 1] else theme.forward.of(middle)
-            bar = QRectF(left, place.bottom() - heights[index], max(right - left, 1), heights[index])
+            bar = QRectF(start, place.bottom() - heights[index], max(end - start, 1), heights[index])
             painter.fillRect(bar, QColor(theme.text if index == lit else colour))
         title = f"{layer_name(layer + 1, len(self.columns[0]))} {('weights', 'activations')[side]}"
         write(

@@ -52,9 +52,8 @@ class LabPage(Panel):
         self._column = column(*self.sections, spacing=2)
         self._content = holding(column(HintCards(state), self._column, STRETCH, spacing=6))
         self._content.setContentsMargins(0, 0, 2, 0)
-        self._scroll = QScrollArea(
-            widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # The sections' heights follow their width, so a bar that came and went could do so for ever.
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -24,7 +24,8 @@ from backscope.model.arrays import Array
 from backscope.model.numbers import figures, percent
 
 _TRAIL = 24
-_MOST_NAMES = 26
+_NAMES_ROOM = 600
+"""Class names that are wider than this in all would bury the dots, and are left to the pointer."""
 _FEWEST_SAMPLES = 3
 
 
@@ -69,15 +70,22 @@ class MapView(Scatter):
         return text if self.map.shown is None else f"{text} · {percent(self.map.shown, 0)} of the variance"
 
     def draw_guides(self, painter: QPainter) -> None:
-        """Each class's name in the midst of its samples, moved aside where it would cover another's."""
-        theme, signature, targets = self._state.theme, self._state.timeline.signature, self.map and self.map.targets
-        if targets is None or signature.task != "classify" or len(signature.output_names) > _MOST_NAMES:
+        """Each class's name amid its samples, moved aside where it would cover most of them or another name."""
+        theme, signature = self._state.theme, self._state.timeline.signature
+        targets = self.map.targets if self.map else None
+        widths = [min(max(text_width(name, SMALL, BOLD) + 8, 16), 90) for name in signature.output_names]
+        if targets is None or signature.task != "classify" or sum(widths) > _NAMES_ROOM:
             return
         taken: list[QRectF] = []
         for label in np.unique(targets).tolist():
-            name = signature.output_names[label]
-            tag = QRectF(0, 0, min(max(text_width(name, SMALL, BOLD) + 8, 16), 90), 16)
-            tag.moveCenter(QPointF(*np.median(self.dots[targets == label], axis=0)))
+            name, tag, dots = (
+                signature.output_names[label],
+                QRectF(0, 0, widths[label], 16),
+                self.dots[targets == label],
+            )
+            tag.moveCenter(QPointF(*np.median(dots, axis=0)))
+            if (np.abs(dots - tag.center().toTuple()) < (tag.width() / 2, 8)).all(axis=1).mean() > 0.4:
+                tag.translate(0, 18 if tag.top() < 20 else -18)
             tag.moveLeft(min(max(tag.left(), 2), self.width() - tag.width() - 2))
             way = 1 if tag.center().y() < self.plot.center().y() else -1
             while any(tag.intersects(other) for other in taken):

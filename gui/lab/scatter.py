@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QCursor, QImage, QMouseEvent, QPainter, QResizeEvent
 
 from backscope.gui.graph.names import class_name
 from backscope.gui.input.pictures import draw_fitted, ink_image
@@ -51,6 +51,10 @@ class Scatter(Picker):
     @property
     def plot(self) -> QRectF:
         return QRectF(0, 0, self.width(), self.height() - READOUT)
+
+    @property
+    def is_pointing(self) -> bool:
+        return self.plot.contains(self.mapFromGlobal(QCursor.pos()))
 
     @property
     def dots(self) -> Array:

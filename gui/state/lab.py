@@ -181,12 +181,17 @@ class Lab(QObject):
             return
         if state.side.page is Page.LAB:
             told.update(hint.kind for hint in hints)
+        elif self._notice[1] and state.notices.current is self._notice[1] and not state.training.is_running:
+            for shown in (hint for hint in hints if hint.kind == self._notice[0]):
+                self._announce(shown)  # with the figures at which training has paused
         elif state.notices.current is None and (hint := next((h for h in hints if h.kind not in told), None)):
             told.update(each.kind for each in hints)
-            state.notices.tell(
-                f"{hint.title}. {hint.text.partition('. ')[0]}.", ("Show why", partial(self.show_hint, hint.kind))
-            )
-            self._notice = hint.kind, state.notices.current
+            self._announce(hint)
+
+    def _announce(self, hint: Hint) -> None:
+        notices, first_sentence = self._state.notices, hint.text.partition(". ")[0]
+        notices.tell(f"{hint.title}. {first_sentence}.", ("Show why", partial(self.show_hint, hint.kind)))
+        self._notice = hint.kind, notices.current
 
     def _withdraw(self) -> None:
         (_, notice), self._notice = self._notice, ("", None)

@@ -1,7 +1,7 @@
 """A widget that paints itself, and in which the arrow keys move and Enter picks."""
 
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from backscope.gui.state.state import AppState
@@ -25,6 +25,11 @@ class Picker(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
 
+    @property
+    def is_pointing(self) -> bool:
+        """Whether it is showing what the pointer is on, which a tooltip would cover."""
+        return False
+
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
 
@@ -47,9 +52,10 @@ class Picker(QWidget):
 
     def event(self, event: QEvent) -> bool:
         # While it has the focus, these keys are its own and not the window's shortcuts.
-        is_offer = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if is_offer and isinstance(event, QKeyEvent) and _is_own(event):
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and _is_own(event):
             event.accept()
+            return True
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.is_pointing:
             return True
         return super().event(event)
 

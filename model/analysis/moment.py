@@ -9,6 +9,8 @@ from backscope.model.network.model import Model
 from backscope.model.training.metrics import Score, score
 from backscope.model.training.plan import Plan
 
+_MAPPED = 600
+"""Test samples on the map. The cost of t-SNE grows with the square of this."""
 _MOST_WORK = 8_000_000_000
 """Multiplications for one score. A network too large for that is scored on the first test samples only."""
 
@@ -33,7 +35,7 @@ class Moment:
     @cached_property
     def test(self) -> Probe:
         assert self.data
-        return probe(self.model, self.data.test)
+        return probe(self.model, self.data.test, _MAPPED)
 
     @cached_property
     def score(self) -> Score:

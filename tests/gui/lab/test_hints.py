@@ -14,17 +14,19 @@ def accept_notice(student):
 
 
 @pytest.mark.parametrize(
-    ("preset", "words", "evidence"),
+    ("preset", "epochs", "words", "evidence"),
     [
-        ("vanishing-gradients", "gradient vanishes", "gradient_chart"),
-        ("dead-relus", "have died", "health_1"),
-        ("zero-weights", "copies of each other", "histograms"),
-        ("overfitting", "overfitting", "confusion_matrix"),
-        ("diagonal-stall", "stalling", "health_1"),
+        ("vanishing-gradients", 30, "gradient vanishes", "gradient_chart"),
+        ("dead-relus", 20, "have died", "health_1"),
+        ("zero-weights", 60, "copies of each other", "histograms"),
+        ("overfitting", 120, "overfitting", "confusion_matrix"),
+        ("diagonal-stall", 3, "stalling", "health_1"),
     ],
 )
-def test_a_failure_is_told_with_the_lab_closed_and_its_fix_does_better(student, person, preset, words, evidence):
-    person.open_preset(preset)
+def test_a_failure_is_told_with_the_lab_closed_and_its_fix_does_better(
+    student, person, preset, epochs, words, evidence
+):
+    person.open_preset(preset, epochs=epochs)
     student.wait()
     assert notice(person) == ""
     student.train()
