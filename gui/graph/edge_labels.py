@@ -67,7 +67,7 @@ def _places(before: Column, after: Column) -> tuple[int, int, Array] | None:
 
 def _place(before: Column, after: Column, width: float, height: float) -> Array | None:
     """Slide each label along its edge to where the fewest other edges pass behind it."""
-    low, high = before.x + before.half_width + width / 2, after.x - after.half_width - width / 2
+    low, high = before.x + before.clearance + width / 2, after.x - after.clearance - width / 2
     if low > high:
         return None
     xs = np.linspace(low, high, 25)

@@ -18,6 +18,7 @@ NAMES = 40.0
 MAX_RADIUS = 38.0
 MIN_CIRCLE = 2.6
 """The radius under which neurons are drawn as bars."""
+_TAG_REACH = 27.0
 BAR = 7.0
 """Half the width of a bar."""
 
@@ -49,6 +50,8 @@ class Column:
     count: int
     picture: tuple[int, int] | None = None
     most_radius: float = MAX_RADIUS
+    has_maps: bool = False
+    """Whether its neurons are drawn as maps where they fit, with tags that labels must keep clear of."""
 
     @property
     def pitch(self) -> float:
@@ -61,6 +64,10 @@ class Column:
     @property
     def half_width(self) -> float:
         return self.radius if self.radius >= MIN_CIRCLE else min(BAR, self.most_radius)
+
+    @property
+    def clearance(self) -> float:
+        return max(self.half_width, _TAG_REACH * self.has_maps)
 
     @property
     def rect(self) -> QRectF:
@@ -126,6 +133,10 @@ class Layout:
         right = max(width - RIGHT - columns[-1].half_width, left + gaps)
         placed = (replace(column, x=left + (right - left) * number / gaps) for number, column in enumerate(columns))
         return cls(width, height, tuple(placed))
+
+    def with_maps(self) -> "Layout":
+        first, *hidden, last = self.columns
+        return replace(self, columns=(first, *(replace(column, has_maps=True) for column in hidden), last))
 
     def seen_through(self, camera: Camera) -> "Layout":
         zoom = camera.zoom

@@ -26,8 +26,8 @@ _LEAST_MARKED, _LEAST, _LARGEST = 19.0, 9.0, 64.0
 
 def map_side(scene: Scene, layer: int) -> float:
     """The side of the maps that take the place of a layer's circles, or 0 if the circles stay."""
-    data, column = scene.shown.data, scene.layout.columns[layer]
-    if not _extent(scene, layer) or (data and data.is_carried):
+    column = scene.layout.columns[layer]
+    if not column.has_maps or scene.values_hidden:
         return 0.0
     side = column.pitch - (18 if column.pitch >= _ROOMY else 10 if column.pitch >= _TAGGED else 2.5)
     side = min(side, 2.4 * column.most_radius, _LARGEST * scene.camera.zoom**0.25)

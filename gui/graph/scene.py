@@ -17,6 +17,7 @@ from backscope.gui.state.passing import Pass
 from backscope.gui.state.script import Beat, Move, Phase, script
 from backscope.gui.state.selection import Neuron, Part
 from backscope.gui.theme.colours import Pair, Theme
+from backscope.model.analysis.decision_map import plane_of
 from backscope.model.arrays import Array
 from backscope.model.network.trace import EdgeQuantity, Trace
 
@@ -67,7 +68,10 @@ class Scene:
 
     @cached_property
     def fitted(self) -> Layout:
-        return Layout.fitted(self.trace.network.sizes, self.shown.signature.input_shape, self.width, self.height)
+        signature, data = self.shown.signature, self.shown.data
+        layout = Layout.fitted(self.trace.network.sizes, signature.input_shape, self.width, self.height)
+        # A worked problem keeps its circles, and the numbers on them.
+        return layout.with_maps() if plane_of(signature, data) and not (data and data.is_carried) else layout
 
     @cached_property
     def layout(self) -> Layout:
