@@ -143,9 +143,11 @@ def _label(painter: QPainter, scene: Scene, beat: Beat, layer: int, index: int, 
 
 def _write_bias(painter: QPainter, scene: Scene, beat: Beat, layer: int, index: int) -> None:
     biases, column = scene.trace_at(beat).network.layer(layer).biases, scene.layout.columns[layer]
-    if biases is not None:
+    if biases is not None and (old := scene.trace.network.layer(layer).biases) is not None:
         is_new = beat.move is Move.UPDATE and scene.trace.rule is not None and scene.trace.rule.update_biases
-        text = "b = ?" if is_new and scene.values_hidden else stated("b", biases[index])
+        text = stated("b", biases[index])
+        if is_new and scene.values_hidden:  # the old bias is a given, which the answer needs
+            text = f"b: {figures(old[index])} → ?"
         centre, width = column.centre(index) + QPointF(0, column.radius + 8), text_width(text, TINY) + 6
         painter.fillRect(QRectF(centre.x() - width / 2, centre.y() - 6, width, 12), faded(scene.theme.background, 0.8))
         write(painter, centre.x(), centre.y(), text, scene.theme.text if is_new else scene.theme.muted, TINY)
