@@ -57,7 +57,8 @@ class CurrentStep(QWidget):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 y, colour = 0.7 * size, phase_colour(theme, step.phase)
                 used = write(painter, 0, y, step.heading, colour, size, BOLD, align="left", room=room) + 0.7 * size
-                write(painter, used, y, step.title, theme.muted, size, align="left", room=max(room - used, 0))
+                if not step.heading.lower().startswith(step.title):
+                    write(painter, used, y, step.title, theme.muted, size, align="left", room=max(room - used, 0))
                 draw_lines(painter, self._lines, 0, self._top, theme.text, room)
 
     @property

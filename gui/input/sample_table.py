@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QHeaderView, QSizePolicy, QTableView, QWidget
 
@@ -15,7 +15,7 @@ from backscope.gui.widgets.controls import column, described, label
 from backscope.model.numbers import figures
 
 _ROW, _SIZE, _SCROLL_BAR = 22, SMALL + 1, 10
-_MOST_MEASURED = 60
+_MOST_MEASURED = 30
 """Columns past these keep a standard width."""
 
 
@@ -39,7 +39,8 @@ class SampleTable(QWidget):
             header.setFont(font(_SIZE))
             header.setMinimumSectionSize(_ROW)
             header.setDefaultSectionSize(size)
-            header.setHighlightSections(False)
+            # A header asks of every cell in a row whether it is selected, unless it has a selection of its own.
+            header.setSelectionModel(QItemSelectionModel(self._rows, self))
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         view.horizontalHeader().setFixedHeight(_ROW)
         view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -77,7 +78,7 @@ class SampleTable(QWidget):
         source = state.inputs.source
         if rows.is_upright or not isinstance(source, Sample) or state.inputs.batch_sample is not None:
             view.clearSelection()
-        elif [index.row() for index in view.selectionModel().selectedRows()] != [at := source.index % rows.rowCount()]:
+        elif [each.top() for each in view.selectionModel().selection()] != [at := source.index % rows.rowCount()]:
             across = view.horizontalScrollBar().value()
             view.setCurrentIndex(rows.index(at, 0))
             view.horizontalScrollBar().setValue(across)
@@ -124,7 +125,9 @@ class _Totals(QWidget):
         self._state = state
         self.setObjectName("sample_totals")
         described(
-            self, "Loss and gradient", "Each sample has its own. An update uses the batch's mean. The size is ‖∂E/∂W‖"
+            self,
+            "Loss and gradient",
+            "Each sample has its own. An update uses the batch's mean. The size is ‖∂E/∂W‖, over all layers",
         )
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 4, 4, 0)

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from backscope.gui.state.document import Document
 from backscope.gui.state.inputs import Sample
@@ -59,6 +59,7 @@ class Homework(QObject):
         self._typed: dict[Hashable, dict[int, str]] = {}
         """Answers by the numbers of their problem, so that they are still there when it is on show again."""
         state.opened.connect(self._begin_again)
+        state.inputs.replaced.connect(self._follow_sample, Qt.ConnectionType.QueuedConnection)
         state.side.changed.connect(self._turned)
         state.selection.changed.connect(self._follow_selection)
 
@@ -263,6 +264,14 @@ class Homework(QObject):
             self.go_to(self.index)
         elif state.values_hidden:
             state.notices.tell("The values are still hidden.", ("Show the values", lambda: self.check(False)))
+
+    def _follow_sample(self) -> None:
+        """Another sample of the batch leads to the same operation on it."""
+        sample = self._state.shown.sample
+        if self._state.side.page is Page.STEPS and (solution := self.solution):
+            key = solution[self.index].key
+            if key.sample not in (None, sample):
+                self.go_to(solution.index_of(key._replace(sample=sample)) or 0)
 
     def _follow_selection(self) -> None:
         """A neuron or an edge that the user picks leads to its step, in the phase on show."""

@@ -142,3 +142,19 @@ def test_under_adam_the_steps_end_at_the_gradient(person):
     person.state.homework.go_to(10_000)
     assert person.state.homework.current.key.kind == "gradient"
     assert any("Adam makes the update" in each.text() for each in person.window.findChildren(QLabel))
+
+
+def test_another_sample_leads_to_the_same_operation_on_it(person):
+    person.open_preset("feedforward")
+    person.press("show_steps")
+    person.press("next_step")
+    person.press("next_sample")
+    person.settle()
+    assert person.state.homework.current.key == Key("a", 1, 0, None, 1)
+
+
+def test_a_diverged_network_says_why_it_has_no_steps(mazur):
+    network = mazur.state.timeline.model.network
+    mazur.state.timeline.change("Broken", network=network.like(network.parameters * float("nan")))
+    assert not mazur.widget("step_list").isVisible() and not mazur.action("next_step").isEnabled()
+    assert any("no steps to show" in each.text() for each in mazur.window.findChildren(QLabel) if each.isVisible())
