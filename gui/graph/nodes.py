@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
 from backscope.gui.graph.layout import LEFT, MIN_CIRCLE, Column
 from backscope.gui.graph.names import input_name, output_class
@@ -65,6 +65,9 @@ def draw_nodes(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> None:
 
 
 def _draw_pixels(painter: QPainter, place: QRectF, pixels: Array) -> None:
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # many viewers blur a small image, whatever it asks
+        down, across = np.ceil(2 * np.array([place.height(), place.width()]) / pixels.shape).astype(int)
+        pixels = pixels.repeat(down, axis=0).repeat(across, axis=1)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     painter.drawImage(place, image_of(pixels))
