@@ -40,3 +40,7 @@ class SidePanel(QStackedWidget):
                 from backscope.gui.lab.page import LabPage
 
                 return LabPage(self._state, self._actions)
+            case Page.PREPARATION:
+                from backscope.gui.input.preparation_page import PreparationPage
+
+                return PreparationPage(self._state, self._actions)

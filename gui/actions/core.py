@@ -3,6 +3,7 @@
 from backscope.gui.actions.spec import Action
 from backscope.gui.state.script import Phase
 from backscope.gui.state.state import AppState
+from backscope.gui.state.teaching import Stage
 
 
 def _phase(phase: Phase, key: str, tip: str) -> Action:
@@ -33,6 +34,8 @@ def _theme(name: str, title: str) -> Action:
 def _escape(state: AppState) -> None:
     if state.notices.current:
         state.notices.dismiss()
+    elif state.handwriting.teaching.stage is not Stage.IDLE:
+        state.handwriting.teaching.call_off()
     elif state.jobs.shown:
         state.jobs.cancel_shown()
     elif state.presenting.is_on:

@@ -101,7 +101,11 @@ class PassControls(QWidget):
     def _refresh(self) -> None:
         state = self._state
         self._speed.setCurrentIndex(SPEEDS.index(state.playback.speed))
-        if state.document.is_reader:
+        self._rate.setEnabled(state.inputs.lesson_rate is None)
+        if state.inputs.lesson_rate is not None:
+            self._rate.show_value(state.inputs.lesson_rate)
+            described(self._rate, "Learning rate", "α of the lesson: the smallest that teaches this drawing")
+        elif state.document.is_reader:
             self._rate.show_value(state.plain_rate)
             described(
                 self._rate, "Learning rate", "α, the size of the update's step. The reader itself is not changed."

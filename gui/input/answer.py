@@ -1,19 +1,21 @@
-"""The network's answer: the class, how sure it is, what it received, and every probability."""
+"""The network's answer: the class, how sure it is, and what it received."""
 
-import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from backscope.gui.input.pictures import draw_input
+from backscope.gui.state.passing import Pass
+from backscope.gui.state.side import Page
 from backscope.gui.state.state import AppState
-from backscope.gui.theme.type import ANSWER, BOLD, FIGURE, MEDIUM, REGULAR, SMALL, TITLE, font, text_width
-from backscope.gui.widgets.controls import STRETCH, ShortenedLabel, column, described, row
-from backscope.gui.widgets.text import write
+from backscope.gui.theme.type import ANSWER, BOLD, FIGURE, MEDIUM, SMALL, TITLE, font, text_width
+from backscope.gui.widgets.controls import STRETCH, ShortenedLabel, column, described, row, set_role
+from backscope.model.handwriting.verdict import verdict
 from backscope.model.numbers import figures, percent
 
 _THUMBNAIL = 56
-_MOST_BARS = 12
+_CANDIDATE = 0.3
+"""Below this probability, the likeliest class is not worth naming as a guess."""
 
 
 class Answer(QWidget):
@@ -26,6 +28,7 @@ class Answer(QWidget):
         self._prediction.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self._sureness, self._truth = ShortenedLabel(TITLE, MEDIUM), ShortenedLabel(SMALL, role="muted")
         self._sureness.setObjectName("sureness")
+        self._truth.setObjectName("remark")
         self._received = Received(state)
         self._row = row(
             self._prediction, column(STRETCH, self._sureness, self._truth, STRETCH, spacing=2), self._received
@@ -38,78 +41,58 @@ class Answer(QWidget):
 
     def _refresh(self) -> None:
         shown = self._state.shown
-        names, answer = shown.signature.output_names, None if self._state.values_hidden else shown.answer
-        text, sureness = ("?", "Hidden") if self._state.values_hidden else ("–", "No answer")
-        if answer is not None:
-            text, sureness = names[answer], f"{percent(shown.prediction[answer])} sure"
-        elif shown.signature.task == "regress" and not (shown.is_blank or self._state.values_hidden):
-            text, sureness = figures(shown.prediction[0], 4), names[0]
+        text, sureness, remark, is_sure = wording(self._state)
         size = ANSWER if len(text) <= 2 else FIGURE
         if self._prediction.font().pixelSize() != size:
             self._prediction.setFont(font(size, BOLD))
         self._prediction.setText(text)
         self._prediction.setFixedWidth(min(max(round(text_width(text, size, BOLD)) + 4, 36), 130))
         self._sureness.setText(sureness)
-        verdict = "" if answer is None else "Right: " if answer == shown.label else "Wrong: "
-        self._truth.setText("" if shown.label is None else f"{verdict}it is {names[shown.label]}")
-        self._truth.setVisible(shown.label is not None)
+        set_role(self._prediction, "forward" if is_sure else "muted")
+        self._truth.setText(remark)
+        self._truth.setVisible(bool(self._truth.text()))
         self._received.setVisible(shown.signature.is_picture)
+
+
+def wording(state: AppState) -> tuple[str, str, str, bool]:
+    """The answer, how sure it is, a remark on it, and whether it is sure enough to stand out."""
+    shown = state.shown
+    names, answer = shown.signature.output_names, None if state.values_hidden else shown.answer
+    text, sureness = ("?", "Hidden") if state.values_hidden else ("–", "No answer")
+    is_sure = answer is not None and verdict(shown.prediction).sure
+    if answer is not None:
+        text, sureness = names[answer], f"{percent(shown.prediction[answer])} sure" if is_sure else "Not sure"
+    elif shown.signature.task == "regress" and not (shown.is_blank or state.values_hidden):
+        text, sureness = figures(shown.prediction[0], 4), names[0]
+        is_sure = True
+    return text, sureness, _remark(shown, answer), is_sure
+
+
+def _remark(shown: Pass, answer: int | None) -> str:
+    names = shown.signature.output_names
+    if shown.label is not None:
+        outcome = "" if answer is None else "Right: " if answer == shown.label else "Wrong: "
+        return f"{outcome}it is {names[shown.label]}"
+    if answer is None or (found := verdict(shown.prediction)).sure:
+        return ""
+    if found.probability < _CANDIDATE:
+        return f"No {'digit' if shown.signature.reads_digits else 'class'} stands out"
+    return f"Perhaps {names[answer]}, or {names[found.runner_up]}"
 
 
 class Received(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        described(self, "What the network receives", "The pixels that the network receives")
+        self.setObjectName("received")
+        described(self, "What the network receives", "The pixels that the network receives. Click for the steps (X).")
         self.setFixedSize(_THUMBNAIL, _THUMBNAIL)
         state.passed.connect(self.update)
+
+    def mousePressEvent(self, _event: QMouseEvent) -> None:
+        self._state.side.toggle(Page.PREPARATION)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if self._state.shown.signature.is_picture:
             with QPainter(self) as painter:
                 draw_input(painter, QRectF(self.rect()), self._state.shown, self._state.theme)
-
-
-class Probabilities(QWidget):
-    """A bar for each class; where there are very many, for the likeliest."""
-
-    def __init__(self, state: AppState) -> None:
-        super().__init__()
-        self._state = state
-        self.setObjectName("probabilities")
-        described(self, "Probabilities", "The output for each class")
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        state.passed.connect(self.update)
-        state.opened.connect(self.updateGeometry)
-
-    def sizeHint(self) -> QSize:
-        return QSize(200, 19 * self._rows)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(120, 13 * self._rows)
-
-    @property
-    def _rows(self) -> int:
-        return min(len(self._state.shown.signature.output_names), _MOST_BARS)
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        shown, theme = self._state.shown, self._state.theme
-        names, has_values = shown.signature.output_names, shown.answer is not None and not self._state.values_hidden
-        classes = np.sort(np.argsort(-shown.prediction, kind="stable")[:_MOST_BARS]).tolist()
-        pitch = min(self.height() / len(classes), 24)
-        left = min(max(text_width(names[index], SMALL + 1) for index in classes), 80) + 9
-        length = self.width() - left - text_width(">99.9%", SMALL + 1) - 8
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, index in enumerate(classes):
-                y, is_answer = (place + 0.5) * pitch, has_values and index == shown.answer
-                colour, weight = (theme.text, MEDIUM) if is_answer else (theme.muted, REGULAR)
-                size, thick = SMALL + (pitch >= 16), min(9.0, pitch - 6)
-                write(painter, 0, y, names[index], colour, size, weight, align="left", room=left - 6)
-                share = float(shown.prediction[index]) if has_values else 0.0
-                if has_values:
-                    write(painter, self.width(), y, percent(share), colour, size, weight, align="right")
-                painter.setPen(Qt.PenStyle.NoPen)
-                for part, fill in ((1.0, theme.well), (share, theme.forward.positive if is_answer else theme.muted)):
-                    painter.setBrush(QColor(fill))
-                    painter.drawRoundedRect(QRectF(left, y - thick / 2, length * min(max(part, 0), 1), thick), 3, 3)

@@ -7,9 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
 from backscope.gui.state.inputs import Drawing, Point
-
-_PEN = 0.06
-"""The pen's width, as a share of the pad's."""
+from backscope.model.handwriting.preparation import PAD_PEN
 
 
 class Ink:
@@ -28,7 +26,7 @@ class Ink:
             self._image.setDevicePixelRatio(pad.devicePixelRatioF())
             self._image.fill(Qt.GlobalColor.transparent)
             old = ()
-        pen = QPen(QColor(colour), _PEN * square.width(), c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+        pen = QPen(QColor(colour), PAD_PEN * square.width(), c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
         with QPainter(self._image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for number, stroke in enumerate(new):

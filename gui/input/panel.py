@@ -3,15 +3,20 @@
 from PySide6.QtGui import QResizeEvent
 
 from backscope.gui.actions.table import Actions
-from backscope.gui.input.answer import Answer, Probabilities
+from backscope.gui.input.answer import Answer
 from backscope.gui.input.decision_map import DecisionMap
 from backscope.gui.input.pad import DrawPad
+from backscope.gui.input.probabilities import Probabilities
 from backscope.gui.input.sample_table import SampleTable
+from backscope.gui.input.teach_bar import TeachBar
 from backscope.gui.state.inputs import Drawing
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import PADDING
 from backscope.gui.theme.type import BODY, BOLD
 from backscope.gui.widgets.controls import STRETCH, Panel, ShortenedLabel, button, column, holding, row
+
+_ROOMY = 620
+"""From this height on, a full-size pad leaves room for ten bars in one column."""
 
 
 class InputPanel(Panel):
@@ -19,13 +24,16 @@ class InputPanel(Panel):
         super().__init__("Input")
         self._state = state
         self._title = ShortenedLabel(BODY, BOLD)
+        self._title.setObjectName("input_title")
         self._pad = DrawPad(state)
         self._map, self._table = DecisionMap(state), SampleTable(state)
-        browse = (button(actions[name], "quiet", icon_only=True) for name in ("previous_sample", "next_sample"))
+        names = ("open_picture", "show_preparation", "previous_sample", "next_sample")
+        tools = [button(actions[name], "quiet", icon_only=True) for name in names]
+        self._digit_tools = holding(row(*tools[:2], spacing=0))
         self._pad_buttons = holding(row(button(actions["clear_pad"]), button(actions["undo"]), spacing=4))
         self._mistake = button(actions["show_mistake"], wide=True)
-        self._probabilities = Probabilities(state)
-        heading = row(self._title, *browse, spacing=0)
+        self._probabilities, self._teach = Probabilities(state), TeachBar(state, actions)
+        heading = row(self._title, self._digit_tools, *tools[2:], spacing=0)
         heading.setStretch(0, 1)
         layout = column(
             heading,
@@ -34,6 +42,7 @@ class InputPanel(Panel):
             Answer(state),
             self._probabilities,
             STRETCH,
+            self._teach,
             spacing=6,
         )
         layout.setStretch(1, 100)
@@ -53,6 +62,10 @@ class InputPanel(Panel):
         self._table.setVisible(SampleTable.suits(state))
         for square in (self._pad, self._map):
             square.setMaximumHeight(max(self.width() - 2 * PADDING, square.minimumHeight()))
-        self._pad_buttons.setVisible(signature.reads_digits)
-        self._mistake.setVisible(signature.task == "classify")
-        self._probabilities.setVisible(signature.task == "classify")
+        for digits_only in (self._pad_buttons, self._digit_tools):
+            digits_only.setVisible(signature.reads_digits)
+        classifies = signature.task == "classify"
+        self._mistake.setVisible(classifies and state.timeline.has_targets)
+        self._probabilities.setVisible(classifies)
+        self._probabilities.set_tight(self.height() < _ROOMY)
+        self._teach.setVisible(classifies and signature.is_picture)

@@ -13,6 +13,12 @@ def ink_image(pixels: Array, full_ink: float, theme: Theme) -> QImage:
     return image_of(packed(channels(theme.well) + (channels(theme.text) - channels(theme.well)) * share))
 
 
+def colour_image(pixels: Array) -> QImage:
+    """From (h, w, 3) uint8."""
+    height, width, _ = pixels.shape
+    return QImage(pixels.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+
+
 def draw_fitted(painter: QPainter, place: QRectF, image: QImage) -> QRectF:
     """Draw `image` as large as fits, in the middle of `place`. Returns where it went."""
     target = QRectF(place.topLeft(), QSizeF(image.size()).scaled(place.size(), Qt.AspectRatioMode.KeepAspectRatio))

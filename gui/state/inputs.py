@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from backscope.model.analysis.characters import Character
 from backscope.model.arrays import Array
+from backscope.model.handwriting.preparation import Preparation
 
 Point = tuple[float, float]
 
@@ -31,6 +33,18 @@ class Given:
     title: str
 
 
+@dataclass(frozen=True, eq=False)
+class Picture(Given):
+    """`raw` is its prepared digit, and is empty if it is blank or none of its characters is chosen yet."""
+
+    original: Array
+    """A reduced copy, (h, w, 3) uint8."""
+    preparation: Preparation
+    characters: tuple[Character, ...] = ()
+    """Where it shows several."""
+    chosen: int | None = None
+
+
 Source = Drawing | Sample | Given
 _UNDO_DEPTH = 200
 
@@ -47,16 +61,21 @@ class Inputs(QObject):
         """The class that the user chose. Without one, a sample's target is its label."""
         self.batch_sample: int | None = None
         """While set, the graph shows the next training batch in place of `source`, and this sample of it."""
+        self.is_prepared = True
+        """Whether drawings and pictures are cropped, scaled and centred. It is never saved."""
+        self.lesson_rate: float | None = None
+        """While a lesson plays, its α. Any change of the input or the target ends that."""
         self._undo: list[tuple[int, Source, int | None]] = []
 
     def reset(self, source: Source, target: int | None) -> None:
         """Start afresh for another run, without telling anyone."""
         self.source, self.target, self.batch_sample = source, target, None
+        self.lesson_rate = None
         self._undo.clear()
 
     def put(self, source: Source) -> None:
-        """Replace the input. A drawing that this displaces comes back with `undo`."""
-        if isinstance(self.source, Drawing) and self.source.strokes:
+        """Replace the input. A drawing or a picture that this displaces comes back with `undo`."""
+        if isinstance(self.source, Picture) or (isinstance(self.source, Drawing) and self.source.strokes):
             self._remember()
         self._replace(source, None)
 
@@ -75,7 +94,8 @@ class Inputs(QObject):
     def extend_stroke(self, *points: Point) -> None:
         if isinstance(self.source, Drawing) and self.source.strokes:
             *earlier, last = self.source.strokes
-            self._replace(Drawing((*earlier, (*last, *points))), self.target)
+            if points != last[-1:]:  # a pen that rests keeps reporting its place
+                self._replace(Drawing((*earlier, (*last, *points))), self.target)
 
     @property
     def last_undoable(self) -> int | None:
@@ -87,12 +107,20 @@ class Inputs(QObject):
             self._replace(*self._undo.pop()[1:])
 
     def set_target(self, target: int | None) -> None:
-        self.target = target
+        self.target, self.lesson_rate = target, None
+        self.changed.emit()
+
+    def set_prepared(self, is_prepared: bool) -> None:
+        self.is_prepared, self.lesson_rate = is_prepared, None
+        self.changed.emit()
+
+    def trace_lesson(self, rate: float) -> None:
+        self.lesson_rate = rate
         self.changed.emit()
 
     def show_batch(self, sample: int | None) -> None:
         if sample != self.batch_sample:
-            self.batch_sample = sample
+            self.batch_sample, self.lesson_rate = sample, None
             self.changed.emit()
 
     def _remember(self) -> None:
@@ -100,6 +128,7 @@ class Inputs(QObject):
 
     def _replace(self, source: Source, target: int | None) -> None:
         self.source, self.target, self.batch_sample = source, target, None
+        self.lesson_rate = None
         self.changed.emit()
         self.replaced.emit()
 

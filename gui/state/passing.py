@@ -5,18 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from backscope.gui.state.inputs import Drawing, Given, Sample, Source, stroke_arrays
+from backscope.gui.state.inputs import Drawing, Given, Picture, Sample, Source, stroke_arrays
 from backscope.model.arrays import Array
 from backscope.model.data.dataset import Dataset
+from backscope.model.handwriting.preparation import PAD_PEN, shrink_strokes
 from backscope.model.handwriting.strokes import render_strokes
 from backscope.model.network.model import Model, Signature
 from backscope.model.network.optimizers import UpdateRule
 from backscope.model.network.trace import Trace
 from backscope.model.training.learner import Checkpoint, next_rule, trace_next_batch
 from backscope.model.training.plan import Plan
-
-DOT = 0.03
-"""A drawing smaller than this share of the pad is a dot, and is not enlarged."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +82,13 @@ class PassRequest:
     batch_sample: int | None
     plain_rate: float | None
     """α, if the update is to be plain gradient descent and not the run's optimizer."""
+    is_prepared: bool = True
+    is_lesson: bool = False
+    """Whether the update is about to be applied."""
 
     def work_out(self) -> Pass:
-        return replace(self._of_source(), data=self.data)
+        shown = self._of_source()
+        return replace(shown, data=self.data, is_real_step=shown.is_real_step or self.is_lesson)
 
     def _of_source(self) -> Pass:
         if self.batch_sample is not None and self.data is not None:
@@ -95,15 +97,20 @@ class PassRequest:
         match self.source:
             case Sample(index) if self.data is not None:
                 return self._of_sample(self.data, index % len(self.data.test))
+            case Picture(title=title, preparation=preparation):
+                return self._of_image(preparation.image if self.is_prepared else preparation.unprepared, title)
             case Given(raw, title):
                 return Pass(self.model, self._trace(raw[None], None), title=title)
             case Drawing(strokes) if strokes and signature.reads_digits:
-                picture = render_strokes(stroke_arrays(self.source), signature.input_shape[0], dot=DOT)
-                if picture is not None:
-                    return Pass(
-                        self.model, self._trace(signature.raw_pixels(picture)[None], None), title="Your drawing"
-                    )
-        return Pass(self.model, self._trace(np.zeros((1, signature.input_size)), None), is_blank=True)
+                lines, side = stroke_arrays(self.source), signature.input_shape[0]
+                image = render_strokes(lines, side, dot=PAD_PEN) if self.is_prepared else shrink_strokes(lines, side)
+                return self._of_image(image, "Your drawing")
+        return self._of_image(None, "")
+
+    def _of_image(self, image: Array | None, title: str) -> Pass:
+        signature = self.model.signature
+        raw = np.zeros(signature.input_size) if image is None else signature.raw_pixels(image)
+        return Pass(self.model, self._trace(raw[None], None), title=title, is_blank=image is None)
 
     def _of_sample(self, data: Dataset, index: int) -> Pass:
         # A handful of samples that are trained on together are traced together, as a worked problem is.

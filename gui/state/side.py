@@ -12,6 +12,7 @@ class Page(Enum):
     STEPS = "steps"
     BUILD = "build"
     LAB = "lab"
+    PREPARATION = "preparation"
 
 
 class Side(QObject):

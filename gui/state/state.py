@@ -282,9 +282,10 @@ class AppState(QObject):
 
     def _request(self) -> PassRequest:
         timeline, inputs = self.timeline, self.inputs
-        rate = self.plain_rate if self.document.is_reader else None
+        rate = inputs.lesson_rate or (self.plain_rate if self.document.is_reader else None)
         place = (timeline.model, timeline.plan, timeline.checkpoint, timeline.data)
-        return PassRequest(*place, inputs.source, inputs.target, inputs.batch_sample, rate)
+        given = (inputs.source, inputs.target, inputs.batch_sample)
+        return PassRequest(*place, *given, rate, inputs.is_prepared, inputs.lesson_rate is not None)
 
     def _retrace(self) -> None:
         request = self._request()
