@@ -75,4 +75,7 @@ def run_window(path: Path | None) -> int:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: window.leave_soon())
     window.show()
-    return app.exec()
+    try:
+        return app.exec()
+    finally:
+        window.state.close()  # however the loop ends, unsaved work gets its copy

@@ -50,8 +50,7 @@ class ChoiceGroup(QWidget):
         self._captions = [self._figure(0, column, SMALL) for column in (2, 3)]
         self._buttons = QButtonGroup(self)
         self._figures: list[tuple[QProgressBar, QLabel, QLabel]] = []
-        self._field = described(QLineEdit(self, placeholderText=example), "One activation for each hidden layer")
-        self._field.setVisible(bool(example))
+        self._field = described(QLineEdit(placeholderText=example), "One activation for each hidden layer")
         is_order = question.name == "order"
         for choice in question.choices:
             self._add(choice.replace(",", " → ") if is_order else _TITLES.get(choice, choice))

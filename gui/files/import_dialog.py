@@ -4,10 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QPushButton, QScrollArea
+from PySide6.QtWidgets import QComboBox, QDialog, QPushButton, QScrollArea, QWidget
 
 from backscope.gui.files.choice_group import ChoiceGroup
 from backscope.gui.files.run_data import ask_for_data
@@ -55,10 +56,13 @@ class ImportDialog(QDialog):
         other = _button("Choose data…", "Test this network on data of your own", self._choose_data)
         self._open = _button("Open", "Open the network with these answers", self._finish)
         self._open.setDefault(True)
-        self._scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         data = row(self._data_title, self._target, other)
         data.setStretch(0, 1)
-        buttons = row(STRETCH, _button("Cancel", "Do not open it", self.reject), self._open)
+        self._cancel = _button("Cancel", "Do not open it", self.reject)
+        self._data_controls = (self._target, other)
+        buttons = row(STRETCH, self._cancel, self._open)
         heading = column(title, self._about, spacing=4)
         self.setLayout(
             column(heading, data, self._scroll, self._status, buttons, spacing=PADDING, margin=PADDING + GAP)
@@ -115,6 +119,9 @@ class ImportDialog(QDialog):
         self._groups = [self._group(question, getattr(before, question.name)) for question in asked]
         content = holding(column(*self._groups, STRETCH, spacing=2 * GAP))
         self._scroll.setWidget(content)
+        choices = [each for each in content.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        for one, following in pairwise((*self._data_controls, *choices, self._cancel, self._open)):
+            self.setTabOrder(one, following)
         self._trials, self._typed_trials = tried or [], []
         self._update()
         self.resize(_WIDTH, min(content.sizeHint().height() + _FRAME_HEIGHT, self._most_height))

@@ -13,6 +13,7 @@ from backscope.gui.state.handwriting import PICTURE_SUFFIXES
 from backscope.gui.widgets.file_chooser import choose_to_open
 from backscope.gui.widgets.question import Button, ask
 from backscope.model.arrays import Report
+from backscope.model.data.loading import table_columns
 from backscope.model.data.npz import holds_samples
 from backscope.model.errors import BackscopeError, naming
 from backscope.model.exchange.completion import complete, questions
@@ -78,6 +79,7 @@ def _read(state: "AppState", path: Path, report: Report) -> Deed:
     if suffix == SUFFIX or _is_renamed_run(path):
         stamp = stamp_of(path)
         return partial(_show_run, state, Document(*load_run(path, report), path, stamp=stamp))
+    table_columns(str(path))  # refuses what is not data either
     return as_data
 
 

@@ -32,7 +32,7 @@ class Writer(QObject):
             return future
         self.pending += 1
         future = self._thread.submit(write)
-        future.add_done_callback(lambda _: self._closed or self._finished.emit(future, finished))
+        future.add_done_callback(lambda _: None if self._closed else self._finished.emit(future, finished))
         return future
 
     def close(self) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFileDialog, QPushButton, QToolButton, QWidget
 
 from backscope.gui.theme.icons import icon
 
@@ -19,13 +20,13 @@ def choose_to_open(parent: QWidget, title: str, kinds: Kinds, chosen: Chosen, fo
     dialog = _dialog(parent, title, chosen, folder)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters([*_filters(kinds), "All files (*)"])
-    dialog.open()
+    _open(dialog)
 
 
 def choose_folder(parent: QWidget, title: str, chosen: Chosen, folder: Path | None = None) -> None:
     dialog = _dialog(parent, title, chosen, folder)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.open()
+    _open(dialog)
 
 
 def choose_to_save(parent: QWidget, title: str, kind: str, suggested: Path, chosen: Chosen) -> None:
@@ -35,7 +36,7 @@ def choose_to_save(parent: QWidget, title: str, kind: str, suggested: Path, chos
     dialog.setNameFilters(_filters({kind: [suggested.suffix]}))
     dialog.setDefaultSuffix(suggested.suffix)
     dialog.selectFile(suggested.name)
-    dialog.open()
+    _open(dialog)
 
 
 def file_name(title: str) -> str:
@@ -51,10 +52,16 @@ def _dialog(parent: QWidget, title: str, chosen: Chosen, folder: Path | None) ->
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.resize(760, 480)
-    dialog.setStyleSheet("QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }")
+    dialog.setViewMode(QFileDialog.ViewMode.List)
     # Where the system has no chooser, Qt's own appears, and its black arrows vanish in the dark theme.
     for name, picture in _ARROWS.items():
         if arrow := dialog.findChild(QToolButton, name):
             arrow.setIcon(icon(picture, parent.palette().text().color().name()))
     dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
     return dialog
+
+
+def _open(dialog: QFileDialog) -> None:
+    for button in dialog.findChildren(QPushButton):
+        button.setIcon(QIcon())
+    dialog.open()

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QRadioButton
 
@@ -62,6 +63,23 @@ def test_the_users_own_data_tells_the_choices_apart(person, dialogs, table, tmp_
     dialogs.click("Standardised")
     dialogs.click("Open")
     assert bs.evaluate(person.state.document.run).accuracy > 0.85 and person.state.training.can_train
+
+
+def test_the_keyboard_alone_answers_it(person, dialogs, digits, tmp_path):
+    person.state.files.open(bare(digits, tmp_path / "mine.npz"))
+    dialog = dialogs.top()
+    dialogs.wait()
+    dialog.activateWindow()
+    QTest.qWaitForWindowActive(dialog)
+    assert dialog.focusWidget().text() == "Choose data…"
+    for key in (Qt.Key.Key_Tab, Qt.Key.Key_Space, Qt.Key.Key_Tab, Qt.Key.Key_Tab, Qt.Key.Key_Space, Qt.Key.Key_Return):
+        person.key(key)
+    dialogs.wait()
+    model = person.state.shown.model
+    assert not dialogs.all and (model.network.architecture.activations[0], model.signature.scaling.name) == (
+        "relu",
+        "unit",
+    )
 
 
 def test_cancelling_changes_nothing(person, dialogs, fixtures):

@@ -47,13 +47,28 @@ def test_a_file_is_on_show_when_create_window_returns(qapp, saved_run, tmp_path,
         window.deleteLater()
 
 
+def test_a_picture_is_read_when_create_window_returns(qapp, tmp_path):
+    Image.fromarray(seven()).save(path := tmp_path / "seven.PNG")
+    window = create_window(path)
+    source, answer = window.state.inputs.source, window.state.shown.answer
+    window.close()
+    window.deleteLater()
+    assert isinstance(source, Given) and answer == 7
+
+
 def test_a_bad_file_gets_one_message_and_what_was_open_stays(launch, saved_run, tmp_path):
     (cut := tmp_path / "cut.backscope").write_bytes(saved_run.read_bytes()[:500])
     person = launch(cut)
     assert person.state.document.is_reader and "cut short" in person.widget("notice").accessibleName()
     person.state.files.open(saved_run)
     person.settle()
-    for name, cause in (("a.pt", "torch.load"), ("a.onnx", "a.onnx"), ("a.npz", "damaged"), ("gone.csv", "No such")):
+    for name, cause in (
+        ("a.pt", "torch.load"),
+        ("a.onnx", "a.onnx"),
+        ("a.npz", "damaged"),
+        ("a.xlsx", "as CSV"),
+        ("gone.csv", "No such"),
+    ):
         if name != "gone.csv":
             (tmp_path / name).write_bytes(b"nonsense")
         person.state.files.open(tmp_path / name)
