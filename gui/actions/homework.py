@@ -40,6 +40,10 @@ def _can_step(state: AppState) -> bool:
     return state.homework.can_step
 
 
+def _is_a_problem(state: AppState) -> bool:
+    return _can_step(state) or (state.timeline.data is not None and state.timeline.data.is_carried)
+
+
 def _write_up(kind: str, *, solved: bool) -> Action:
     what = "solution" if solved else "question"
     return Action(
@@ -48,7 +52,7 @@ def _write_up(kind: str, *, solved: bool) -> Action:
         f"Export the {what} as {kind}…",
         "Write the problem with every step worked out" if solved else "Write the problem without its solution",
         lambda s: choose_write_up(s, kind, solved=solved),
-        enabled=_can_step,
+        enabled=_is_a_problem,
     )
 
 
@@ -65,9 +69,9 @@ HOMEWORK: tuple[Action, ...] = (
            ("Ctrl+Shift+N",), on_bar=True, starts_group=True),
     Action("open_problem", "File", "Open a problem…", "Open a problem file", choose_problem),
     Action("edit_problem", "Edit", "Edit the problem…", "Change the numbers on show in the problem's grids", _edit,
-           ("Ctrl+Shift+M",), enabled=_can_step, starts_group=True),
+           ("Ctrl+Shift+M",), enabled=_is_a_problem, starts_group=True),
     Action("save_problem", "File", "Save the problem…", "Save the network and samples on show as a problem file",
-           choose_problem_target, enabled=_can_step),
+           choose_problem_target, enabled=_is_a_problem),
     *(_write_up(kind, solved=solved) for solved in (True, False) for kind in WRITE_UPS),
     Action("copy_step", "Edit", "Copy the step", "Copy the current step as text", lambda s: _copy(s, plain_text),
            enabled=_can_step),

@@ -68,7 +68,7 @@ class ProblemDialog(QDialog):
             plain_button("Work through it", "Show the solution step by step (Ctrl+Enter)", self._finish, "primary"),
         )
         self.setLayout(column(row(form, self._numbers, spacing=3 * GAP), self._message, self._buttons, margin=2 * GAP))
-        self.setMinimumSize(760, 560)
+        self.setMinimumSize(880, 560)
         self.resize(900, min(700, state.window.height() - 30))
         self._attempt(lambda: None)
         self._sizes.setFocus()
@@ -101,7 +101,7 @@ class ProblemDialog(QDialog):
         samples = described(QSpinBox(minimum=1, maximum=MAX_DRAFT_SAMPLES), "Samples", "The samples in the batch")
         samples.setObjectName("samples")
         samples.setValue(draft.samples)
-        samples.valueChanged.connect(lambda count: count == draft.samples or self._set("samples", count))
+        samples.valueChanged.connect(self._count_samples)
         learn = described(QCheckBox("The biases learn too"), "The biases learn too", "Otherwise only W is updated")
         learn.setObjectName("update_biases")
         learn.setChecked(draft.update_biases)
@@ -124,7 +124,7 @@ class ProblemDialog(QDialog):
         rule = _titled(self._choice("softmax_derivative", "Softmax derivative", "Diagonal keeps only s(1 − s)", rules))
         rate = _titled(self._text("rate", "Learning rate α", "The update is w − α·∂E/∂w"))
         self._updates += [
-            lambda: samples.value() == draft.samples or samples.setValue(draft.samples),
+            lambda: samples.setValue(draft.samples),
             lambda: loss.setVisible(draft.goal != "forward"),
             lambda: rule.setVisible(draft.has_softmax_choice),
             lambda: rate.setVisible(draft.goal == "update"),
@@ -143,7 +143,13 @@ class ProblemDialog(QDialog):
     def _text(self, name: str, title: str, tip: str) -> QLineEdit:
         field = _field(name, title, tip)
         field.textEdited.connect(lambda text: setattr(self._draft, name, text))
-        self._updates.append(lambda: field.setText(getattr(self._draft, name)))
+
+        def update() -> None:
+            if field.text() != (text := getattr(self._draft, name)):
+                field.setText(text)
+                field.setCursorPosition(0)
+
+        self._updates.append(update)
         return field
 
     def _choice(self, name: str, title: str, tip: str, titles: Mapping[str, str]) -> QComboBox:
@@ -173,6 +179,10 @@ class ProblemDialog(QDialog):
         if isinstance(refusal, CellError):
             self._numbers.point_at(refusal.grid, refusal.row, refusal.column)
         return refusal is None
+
+    def _count_samples(self, count: int) -> None:
+        if count != self._draft.samples:
+            self._set("samples", count)
 
     def _take_back(self) -> None:
         self._attempt(self._draft.undo)

@@ -71,6 +71,7 @@ class SampleTable(QWidget):
         if not (self.isVisible() and self.suits(state)):
             return
         self._is_following = True
+        self._totals.refresh()
         if rows.refresh():
             modes = QAbstractItemView.SelectionMode
             view.setSelectionMode(modes.NoSelection if rows.is_upright else modes.SingleSelection)
@@ -78,13 +79,16 @@ class SampleTable(QWidget):
         source = state.inputs.source
         if rows.is_upright or not isinstance(source, Sample) or state.inputs.batch_sample is not None:
             view.clearSelection()
-        elif [each.top() for each in view.selectionModel().selection()] != [at := source.index % rows.rowCount()]:
+        elif not view.selectionModel().isSelected(index := rows.index(source.index % rows.rowCount(), 0)):
             across = view.horizontalScrollBar().value()
-            view.setCurrentIndex(rows.index(at, 0))
+            view.setCurrentIndex(index)
             view.horizontalScrollBar().setValue(across)
         self._is_following = False
-        self._totals.refresh()
         self._fit_height()
+
+    @property
+    def _totals_height(self) -> int:
+        return 0 if self._totals.isHidden() else self._totals.sizeHint().height() + 6
 
     def _fit_columns(self) -> None:
         """Each column as wide as its first rows need, and any room that is left shared among them."""
@@ -96,7 +100,7 @@ class SampleTable(QWidget):
         side = round(text_width(last, _SIZE)) + 12
         view.verticalHeader().setFixedWidth(side)
         widths = [min(max(text_width(text, _SIZE) for text in rows.widest(at)) + 9, 110) for at in range(count)]
-        is_tall = _ROW * (rows.rowCount() + 1) + self._totals.sizeHint().height() > self.height()
+        is_tall = _ROW * (rows.rowCount() + 1) + self._totals_height > self.height()
         spare = max(self.width() - side - _SCROLL_BAR * is_tall - sum(widths), 0) / count
         for at, width in enumerate(widths):
             view.setColumnWidth(at, int(width + spare))
@@ -107,9 +111,8 @@ class SampleTable(QWidget):
         view = self._view
         is_wide = view.horizontalHeader().length() + view.verticalHeader().width() > self.width()
         needed = _ROW * (min(self._rows.rowCount(), 100) + 1) + _SCROLL_BAR * is_wide
-        totals = 0 if self._totals.isHidden() else self._totals.sizeHint().height() + 6
         view.setMinimumHeight(min(needed, 5 * _ROW))
-        self.setMaximumHeight(needed + totals)
+        self.setMaximumHeight(needed + self._totals_height)
 
     def _choose(self, index: QModelIndex) -> None:
         inputs, sample = self._state.inputs, Sample(0 if self._rows.is_upright else index.row())

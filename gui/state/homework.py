@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MOST_WEIGHTS = 5_000
 """A larger network is not offered step by step."""
+_STILL_HIDDEN = "The values are still hidden."
 
 
 class Help(IntEnum):
@@ -153,6 +154,8 @@ class Homework(QObject):
         """Hide the values to take answers, or show them again."""
         self._help = (None, 0, Help.NONE)
         self._state.hide_values(checking)
+        if (notice := self._state.notices.current) and notice.text == _STILL_HIDDEN:
+            self._state.notices.dismiss()
         if checking:
             self._state.side.show(Page.STEPS)
         self.changed.emit()
@@ -174,9 +177,8 @@ class Homework(QObject):
 
     def problem(self) -> Problem:
         """What is on show, as a problem that a file can hold."""
-        if not (solution := self.solution):
-            raise BackscopeError(self.obstacle)
-        return Problem.of_trace(solution.problem.trace, self._state.document.run.title)
+        trace = solution.problem.trace if (solution := self.solution) else self._state.shown.trace
+        return Problem.of_trace(trace, self._state.document.run.title)
 
     def show_problem(self, problem: Problem, *, is_saved: bool = False, replacing: Document | None = None) -> None:
         """Put a problem on show at its first step. `replacing` closes, unless more was done with it."""
@@ -190,6 +192,10 @@ class Homework(QObject):
         if self.can_step:
             state.side.show(Page.STEPS)
             self.go_to(0)
+        else:
+            state.notices.tell(
+                f"With over {MOST_WEIGHTS:,} weights there are no steps. Click a neuron for its arithmetic."
+            )
 
     def open_file(self, path: Path) -> None:
         def show(problem: Problem) -> None:
@@ -263,7 +269,7 @@ class Homework(QObject):
         if state.side.page is Page.STEPS:
             self.go_to(self.index)
         elif state.values_hidden:
-            state.notices.tell("The values are still hidden.", ("Show the values", lambda: self.check(False)))
+            state.notices.tell(_STILL_HIDDEN, ("Show the values", lambda: self.check(False)))
 
     def _follow_sample(self) -> None:
         """Another sample of the batch leads to the same operation on it."""

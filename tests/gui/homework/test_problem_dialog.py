@@ -174,3 +174,9 @@ def test_a_bad_problem_file_changes_nothing(person, tmp_path):
     person.settle()
     assert "bad.json: layer 1's weights are 3×1" in person.state.notices.current.text
     assert person.state.document.is_reader
+
+
+def test_a_problem_too_large_for_steps_can_still_be_edited(person):
+    person.state.homework.show_problem(seeded_problem(1, (80, 80)))
+    assert "no steps" in person.state.notices.current.text and not person.action("show_steps").isEnabled()
+    assert Form(person, "edit_problem")["sizes"].text() == "80 80"
