@@ -87,4 +87,6 @@ class StepsPage(Panel):
             return "The diagonal rule: an approximation of the softmax's derivative."
         if step.key.source is not None and step.key.kind in ("gradient", "updated"):
             return f"The weight from neuron {step.key.source + 1} of the layer before to neuron {step.key.neuron + 1}."
+        if step.key.sample is not None and trace.sample_count > 1:
+            return f"For sample {step.key.sample + 1} of {trace.sample_count:,}."
         return ""
