@@ -77,10 +77,11 @@ class DataDialog(QDialog):
         self._form = QFormLayout()
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._form.setSpacing(GAP)
-        for title, box in (("Use it for", self._use), ("Predict", self._target), ("As", self._kind)):
+        for title, box in (("Use it for", self._use), ("Predict", self._target), ("Read it as", self._kind)):
             self._form.addRow(title, box)
         self._form.setRowVisible(self._use, self._attaches)
         self._form.setRowVisible(self._target, False)
+        self._form.setRowVisible(self._kind, False)
         self._status, self._error = label(wrap=True), label(role="danger", wrap=True)
         self._error.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._bar = described(QProgressBar(textVisible=False), "Progress")
@@ -122,6 +123,7 @@ class DataDialog(QDialog):
             self._target.addItems(names)
             self._target.setCurrentIndex(names.index(self._column or usual))
             self._form.setRowVisible(self._target, True)
+            self._form.setRowVisible(self._kind, True)
         self._read()
 
     def _use_for(self, attaches: bool) -> None:
@@ -160,6 +162,7 @@ class DataDialog(QDialog):
         if data.source.target is not None:
             self._target.setCurrentText(data.source.target)
         self._kind.setCurrentIndex(list(_TASKS.values()).index(data.signature.task))
+        self._form.setRowVisible(self._kind, True)
         self._show(summary_of(data))
         items = "".join(f"<li style='margin-bottom: 6px'>{html.escape(note)}</li>" for note in data.notes)
         self._notes.setHtml(f"<ul>{items}</ul>")

@@ -1,6 +1,7 @@
 """The layers: a row for each, with its width, its activation and its biases."""
 
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -52,6 +53,7 @@ class LayerRow(QWidget):
             "biases": (self._biases.widget, _BIAS - 6),
             "remove": (remove, _REMOVE),
         }
+        self.controls = [widget for widget, _ in parts.values() if widget.focusPolicy() != Qt.FocusPolicy.NoFocus]
         layout = row(spacing=_SPACING)
         self.setLayout(layout)
         for part, (widget, width) in parts.items():
@@ -96,8 +98,8 @@ class LayerEditor(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._rows: list[LayerRow] = []
-        self._hidden, self._output = column(spacing=4), LayerRow(state, -1)
+        self._rows = [LayerRow(state, 0)]
+        self._hidden, self._output = column(*self._rows, spacing=4), LayerRow(state, -1)
         self._add = plain_button("+  Add a layer", "Add a hidden layer before the output", self._add_layer)
         self._add.setObjectName("add_layer")
         self._add.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -115,6 +117,8 @@ class LayerEditor(QWidget):
         while len(self._rows) < len(hidden):
             self._rows.append(LayerRow(self._state, len(self._rows)))
             self._hidden.addWidget(self._rows[-1])
+            for before, after in pairwise([self._rows[-2].controls[-1], *self._rows[-1].controls]):
+                self.setTabOrder(before, after)
         # Spare rows are hidden, not deleted: one of them may be in the middle of its own click.
         for index, layer_row in enumerate(self._rows):
             layer_row.setVisible(index < len(hidden))

@@ -56,7 +56,8 @@ class BuildPage(Panel):
             spacing=PADDING,
         )
         content.setContentsMargins(PADDING, PADDING - 2, PADDING - 2, PADDING)
-        scroll = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(holding(content))
         self.setLayout(column(scroll, margin=2))

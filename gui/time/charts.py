@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPen, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.type import BOLD, SMALL, TINY, font
@@ -89,16 +89,20 @@ class Chart(QWidget):
 
     def _recolour(self) -> None:
         theme = self._state.theme
-        self.train_curve.setPen(pg.mkPen(theme.muted, width=1.3, style=Qt.PenStyle.DashLine))
-        self.test_curve.setPen(pg.mkPen(theme.text, width=1.6))
-        self.marks.setPen(pg.mkPen(theme.muted, style=Qt.PenStyle.DotLine))
-        self._cursor.setPen(pg.mkPen(theme.muted))
+        self.train_curve.setPen(self._pen(theme.muted, 1.3, Qt.PenStyle.DashLine))
+        self.test_curve.setPen(self._pen(theme.text, 1.6))
+        self.marks.setPen(self._pen(theme.muted, 1, Qt.PenStyle.DotLine))
+        self._cursor.setPen(self._pen(theme.muted, 1))
         for side in ("left", "bottom"):
             axis = self._plot.getAxis(side)
             axis.setPen(None)
             axis.setTickPen(theme.muted)
             axis.setTextPen(theme.muted)
         self._redraw()
+
+    def _pen(self, colour: str | None, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+        # pyqtgraph's pens are cosmetic, and so count the device's pixels.
+        return pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
 
     def _redraw(self) -> None:
         axis, branch = TimeAxis.of(self._state), self._state.timeline.branch
@@ -139,8 +143,9 @@ class Chart(QWidget):
             for branch, colour in rivals:
                 shares, values = self._points(branch, axis)
                 curve = _curve()
-                curve.setData(shares, values[:, 1], pen=pg.mkPen(colour, width=1.4))
+                curve.setData(shares, values[:, 1], pen=self._pen(colour, 1.4))
                 curve.setZValue(-1)
+                curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
                 self._plot.addItem(curve)
                 self.rival_curves.append(curve)
                 self._rival_values.append((shares, values[:, 1:]))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from backscope.gui.widgets.controls import as_tip
 from backscope.model.training.run import Branch
@@ -30,11 +30,11 @@ def marks_of(branch: Branch) -> list[Mark]:
     return marks
 
 
-def explain_mark(event: QEvent, branch: Branch, x_of: Callable[[float], float]) -> bool:
+def explain_mark(widget: QWidget, event: QEvent, branch: Branch, x_of: Callable[[float], float]) -> bool:
     """If `event` asks for a tooltip on a mark, show what changed there. `x_of` gives the place of an epoch."""
     if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
         return False
     near = [mark.text for mark in marks_of(branch) if abs(x_of(mark.epoch) - event.pos().x()) <= _REACH]
     if near:
-        QToolTip.showText(event.globalPos(), as_tip("\n".join(near[-_MOST_LINES:])))
+        QToolTip.showText(event.globalPos(), as_tip("\n".join(near[-_MOST_LINES:])), widget)
     return bool(near)

@@ -13,6 +13,7 @@ from backscope.gui.widgets.track import Track
 
 _SNAP = 4
 """Let go within this many pixels of a checkpoint, and it is that checkpoint."""
+_NOTCH_ROOM = 9
 _DIAMOND = QPolygonF([QPointF(0, -7.5), QPointF(6, 0), QPointF(0, 7.5), QPointF(-6, 0)])
 
 
@@ -28,7 +29,9 @@ class TimelineSlider(Track):
 
     def event(self, event: QEvent) -> bool:
         is_tip = event.type() == QEvent.Type.ToolTip
-        return (is_tip and explain_mark(event, self._state.timeline.branch, self._x_of_epoch)) or super().event(event)
+        return (is_tip and explain_mark(self, event, self._state.timeline.branch, self._x_of_epoch)) or super().event(
+            event
+        )
 
     def dragged(self, share: float, *, released: bool) -> None:
         timeline, axis = self._state.timeline, TimeAxis.of(self._state)
@@ -69,9 +72,9 @@ class TimelineSlider(Track):
             self.draw_bar(painter, 0, axis.share(branch.epochs_at(branch.end)), y, theme.faint)
             self.draw_bar(painter, 0, here, y, theme.muted)
             painter.setPen(QPen(QColor(theme.muted), 1.2))
-            last = -10.0
-            for step in branch.checkpoint_steps:
-                if (x := self.x_of(axis.share(branch.epochs_at(step)))) - last >= 9:
+            kept, last = branch.checkpoint_steps, -10.0
+            for step in kept if len(kept) * _NOTCH_ROOM < self.width() else ():  # a comb of them would say nothing
+                if (x := self.x_of(axis.share(branch.epochs_at(step)))) - last >= _NOTCH_ROOM:
                     painter.drawLine(QPointF(x, y - 5), QPointF(x, y + 5))
                     last = x
             for share, text in axis.ticks(self.width(), 44):

@@ -68,8 +68,6 @@ def mended(settings: Settings, data: Dataset | None, changes: dict[str, Any]) ->
         changes["loss"] = usual_loss(output)
     if output != "softmax":
         changes.setdefault("softmax_derivative", "exact")
-    if "init_range" in changes:
-        changes.setdefault("init", "uniform")
     if data and changes.get("train_size") and changes["train_size"] >= len(data.train):
         changes["train_size"] = None
     if data and "batch_size" in changes:
