@@ -97,6 +97,8 @@ class TrainingBand:
         times, values = times[np.isfinite(values)], values[np.isfinite(values)]
         if not len(values):
             return
+        if figure.is_logarithmic:
+            write(painter, chart.right(), chart.top() + 2, "log scale", theme.faint, TINY - 1, align="right")
         low, high = (values.min(), values.max()) if figure.is_logarithmic else (0, 1)
         xs = chart.left() + self.axis.share(times) * chart.width()
         ys = chart.bottom() - ((values - low) / (high - low) if high > low else values * 0 + 0.5) * chart.height()

@@ -71,7 +71,9 @@ def _shot(arguments: argparse.Namespace, subject: Subject) -> "Shot":
     if QApplication.instance() is None:  # fonts need one; a desktop's theme plug-in would look for a display
         QApplication(["backscope", "-platform", "offscreen", "-platformtheme", "offscreen"])
     is_reader = arguments.model == READER and arguments.preset is None
-    shot = Shot.of(subject, None if arguments.sample is None else arguments.sample - 1, PLAIN_RATE if is_reader else None)
+    shot = Shot.of(
+        subject, None if arguments.sample is None else arguments.sample - 1, PLAIN_RATE if is_reader else None
+    )
     network, position = shot.shown.trace.network, arguments.position
     if arguments.phase:
         position = 0 if arguments.phase == "input" else span(Phase(arguments.phase), network.depth)[1]

@@ -25,8 +25,7 @@ class Frame(NamedTuple):
 
 
 def film(canvas: Canvas) -> list[Frame]:
-    frames = _time_lapse(canvas) if canvas.is_time_lapse else _pass(canvas)
-    return [frame._replace(seconds=max(frame.seconds, 0.02)) for frame in frames]
+    return _time_lapse(canvas) if canvas.is_time_lapse else _pass(canvas)
 
 
 def _pass(canvas: Canvas) -> list[Frame]:

@@ -19,9 +19,11 @@ from backscope.model.arrays import Report
 
 _DPI = 96
 _PALETTE_SAMPLES = 8
+_SHORTEST = 2
+"""Hundredths of a second. Browsers stretch a shorter frame to a tenth."""
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FAMILIES = 'font-family="Inter, Helvetica, Arial, DejaVu Sans, sans-serif"'
-_STYLE = "<style>text { font-feature-settings: 'tnum' } [image-rendering=optimizeSpeed] { image-rendering: pixelated }"
+_STYLE = "<style>text { font-feature-settings: 'tnum' }</style>"
 
 
 def write_picture(shot: Shot, options: Options, ending: str, file: BinaryIO, report: Report) -> None:
@@ -56,14 +58,14 @@ def _svg(canvas: Canvas) -> str:
     text = _NOT_IN_XML.sub("\ufffd", bytes(buffer.data().data()).decode())
     text = re.sub(r"<g [^>]*>\s*</g>\s*", "", text)
     text = re.sub(r'font-family="[^"]*"', _FAMILIES, text)
-    return text.replace("<defs>", f"<defs>\n{_STYLE}</style>", 1)
+    return text.replace("<defs>", f"<defs>\n{_STYLE}", 1)
 
 
 def _write_film(canvas: Canvas, file: BinaryIO, report: Report) -> None:
     frames = film(canvas)
     # A GIF counts hundredths of a second. Rounding the running total keeps the whole length right.
     ends = accumulate((frame.seconds for frame in frames), initial=0.0)
-    durations = [10 * (round(100 * end) - round(100 * start)) for start, end in pairwise(ends)]
+    durations = [10 * max(round(100 * end) - round(100 * start), _SHORTEST) for start, end in pairwise(ends)]
 
     def painted(index: int, share: float | None = None) -> Image.Image:
         report(index / len(frames) if share is None else share)
