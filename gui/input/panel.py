@@ -66,6 +66,7 @@ class InputPanel(Panel):
             digits_only.setVisible(signature.reads_digits)
         classifies = signature.task == "classify"
         self._mistake.setVisible(classifies and state.timeline.has_targets)
-        self._probabilities.setVisible(classifies)
+        # The map and the table together leave no room for the bars, and the table has their numbers.
+        self._probabilities.setVisible(classifies and (self._map.isHidden() or self._table.isHidden()))
         self._probabilities.set_tight(self.height() < _ROOMY)
         self._teach.setVisible(classifies and signature.is_picture)

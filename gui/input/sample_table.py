@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QHeaderView, QSizePolicy, QTableView, QWidget
 
@@ -51,6 +51,7 @@ class SampleTable(QWidget):
         layout = column(view, self._totals, spacing=6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         state.passed.connect(self._refresh)
         state.opened.connect(self._refresh)
         state.theme_changed.connect(self._refresh)
@@ -59,6 +60,9 @@ class SampleTable(QWidget):
     def suits(state: AppState) -> bool:
         data = state.timeline.data
         return data is not None and not data.signature.is_picture and (data.is_carried or not DecisionMap.suits(state))
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.width(), min(self.maximumHeight(), 8 * _ROW))
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._refresh()
@@ -111,7 +115,7 @@ class SampleTable(QWidget):
         view = self._view
         is_wide = view.horizontalHeader().length() + view.verticalHeader().width() > self.width()
         needed = _ROW * (min(self._rows.rowCount(), 100) + 1) + _SCROLL_BAR * is_wide
-        view.setMinimumHeight(min(needed, 5 * _ROW))
+        view.setMinimumHeight(min(needed, 3 * _ROW))
         self.setMaximumHeight(needed + self._totals_height)
 
     def _choose(self, index: QModelIndex) -> None:
