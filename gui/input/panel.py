@@ -35,9 +35,12 @@ class InputPanel(Panel):
         self._probabilities, self._teach = Probabilities(state), TeachBar(state, actions)
         heading = row(self._title, self._digit_tools, *tools[2:], spacing=0)
         heading.setStretch(0, 1)
+        sources = column(self._pad, self._map, self._table)
+        for at, stretch in enumerate((1, 1, 100)):  # the table gets its rows before the map grows
+            sources.setStretch(at, stretch)
         layout = column(
             heading,
-            column(self._pad, self._map, self._table),
+            sources,
             row(self._pad_buttons, self._mistake, spacing=4),
             Answer(state),
             self._probabilities,
