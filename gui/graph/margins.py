@@ -71,7 +71,7 @@ def draw_legend(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> None
     is_one_of_many = scene.trace.sample_count > 1 and quantity is EdgeQuantity.GRADIENT
     name += " (this sample)" * is_one_of_many
     write(painter, x, y + 9, name, theme.text if is_current else colour, SMALL, MEDIUM, room=room)
-    bar = min(70.0, room - 2 * text_width(f"−{reach}", TINY) - 12)
+    bar = min(70.0, room - 2 * text_width(f"−{reach}", TINY) - 22)
     if bar < 18:
         write(painter, x, y + 24, f"±{reach}" if reach else "", colour, TINY, room=room)
     else:

@@ -139,7 +139,8 @@ def _label(painter: QPainter, scene: Scene, beat: Beat, layer: int, index: int, 
     elif radius >= _PRINTED and column.pitch - 2 * radius >= 14:
         _write_bias(painter, scene, beat, layer, index)
     if is_output:
-        named = f"{beat.nodes_show(layer)} {value}" if value else ""
+        symbol = beat.nodes_show(layer)
+        named = "" if values is None else f"{symbol} = ?" if value == "?" else stated(symbol or "", values[index])
         beside = named if name_inside else name if radius >= _PRINTED else f"{name}  {named}"
         _label_output(painter, scene, index, beside)
 
