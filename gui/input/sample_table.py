@@ -14,7 +14,7 @@ from backscope.gui.theme.type import SMALL, font, text_width
 from backscope.gui.widgets.controls import column, described, label
 from backscope.model.numbers import figures
 
-_ROW, _SIZE, _SCROLL_BAR = 22, SMALL + 1, 10
+_ROW, _SIZE, _SCROLL_BAR = 20, SMALL + 1, 10
 _MOST_MEASURED = 30
 """Columns past these keep a standard width."""
 
