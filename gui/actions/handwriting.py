@@ -37,7 +37,7 @@ HANDWRITING = (
            lambda s: s.side.toggle(Page.PREPARATION), ("X",),
            enabled=lambda s: _reads_digits(s) or s.side.page is Page.PREPARATION,
            checked=lambda s: s.side.page is Page.PREPARATION, icon="crop", starts_group=True),
-    Action("prepare", "Input", "Crop, scale and centre", "Turn it off to see the network fail on a small or stray digit",
+    Action("prepare", "Input", "Crop, scale and centre", "Turn it off to see a small or stray digit misread",
            lambda s: s.inputs.set_prepared(not s.inputs.is_prepared), ("Shift+X",), enabled=_reads_digits,
            checked=lambda s: s.inputs.is_prepared),
 

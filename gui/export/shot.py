@@ -72,7 +72,8 @@ class Shot:
     def at_step(self, step: int) -> "Shot":
         """The same input and position, with the weights of another step of the branch."""
         target = None if self.shown.target == self.shown.label else self.shown.target
-        shot = replace(self, shown=_pass_at(self.subject, step, self.source, target, self.plain_rate))
+        shown = _pass_at(self.subject, step, self.source, target, self.plain_rate, self.shown.is_prepared)
+        shot = replace(self, shown=shown)
         return shot.at(min(self.position, shot.limit))
 
     def scene(self, width: float, height: float, theme: Theme, scale: float) -> Scene:
@@ -80,7 +81,9 @@ class Shot:
         return Scene(self.shown, width, height, theme, scale).changed(**lit)
 
 
-def _pass_at(subject: Subject, step: int, source: Source, target: int | None, plain_rate: float | None) -> Pass:
+def _pass_at(
+    subject: Subject, step: int, source: Source, target: int | None, plain_rate: float | None, is_prepared: bool = True
+) -> Pass:
     plan, checkpoint = subject.branch.segment_at(step).plan, subject.run.checkpoint_at(subject.branch, step)
     place = (model_at(plan, checkpoint), plan, checkpoint, subject.run.data)
-    return PassRequest(*place, source, target, None, plain_rate).work_out()
+    return PassRequest(*place, source, target, None, plain_rate, is_prepared).work_out()

@@ -61,7 +61,8 @@ def wording(state: AppState) -> tuple[str, str, str, bool]:
     text, sureness = ("?", "Hidden") if state.values_hidden else ("–", "No answer")
     is_sure = answer is not None and verdict(shown.prediction).sure
     if answer is not None:
-        text, sureness = names[answer], f"{percent(shown.prediction[answer])} sure" if is_sure else "Not sure"
+        share = percent(shown.prediction[answer])
+        text, sureness = names[answer], f"{share} sure" if is_sure else f"Not sure: {share}"
     elif shown.signature.task == "regress" and not (shown.is_blank or state.values_hidden):
         text, sureness = figures(shown.prediction[0], 4), names[0]
         is_sure = True

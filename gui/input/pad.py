@@ -102,7 +102,7 @@ class DrawPad(QWidget):
             finger = f"finger {point.id()}"
             if point.state() == QEventPoint.State.Pressed:
                 self._press(finger, point.position())
-            else:
+            elif point.state() != QEventPoint.State.Stationary:
                 self._move(finger, point.position())
             if point.state() == QEventPoint.State.Released:
                 self._lift(finger)

@@ -51,6 +51,7 @@ class InputPanel(Panel):
         layout.setStretch(1, 100)
         self.fill(layout)
         state.passed.connect(self._refresh)
+        state.handwriting.changed.connect(self._refresh)
         self._refresh()
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
@@ -58,8 +59,7 @@ class InputPanel(Panel):
 
     def _refresh(self) -> None:
         state, signature = self._state, self._state.shown.signature
-        is_drawing = isinstance(state.inputs.source, Drawing) and state.inputs.batch_sample is None
-        self._title.setText("Draw a digit" if is_drawing and signature.reads_digits else state.shown.title or "Input")
+        self._title.setText(_title(state))
         self._pad.setVisible(signature.is_picture)
         self._map.setVisible(DecisionMap.suits(state))
         self._table.setVisible(SampleTable.suits(state))
@@ -67,9 +67,21 @@ class InputPanel(Panel):
             square.setMaximumHeight(max(self.width() - 2 * PADDING, square.minimumHeight()))
         for digits_only in (self._pad_buttons, self._digit_tools):
             digits_only.setVisible(signature.reads_digits)
-        classifies = signature.task == "classify"
-        self._mistake.setVisible(classifies and state.timeline.has_targets)
-        # The map and the table together leave no room for the bars, and the table has their numbers.
-        self._probabilities.setVisible(classifies and (self._map.isHidden() or self._table.isHidden()))
-        self._probabilities.set_tight(self.height() < _ROOMY)
+        classifies, is_tight = signature.task == "classify", self.height() < _ROOMY
+        # Under a map, a table takes the room of the bars. It lists every output and marks the mistakes itself.
+        is_full = is_tight and not (self._map.isHidden() or self._table.isHidden())
+        self._mistake.setVisible(classifies and state.timeline.has_targets and not is_full)
+        self._probabilities.setVisible(classifies and not is_full)
+        self._probabilities.set_tight(is_tight)
         self._teach.setVisible(classifies and signature.is_picture)
+
+
+def _title(state: AppState) -> str:
+    shown, inputs, handwriting = state.shown, state.inputs, state.handwriting
+    if handwriting.teaching.is_under_way:
+        return f"Learning your {inputs.target}…"
+    if (chosen := handwriting.reasons.chosen) is not None:
+        return f"{'Why' if chosen == shown.answer else 'Why not'} {shown.signature.output_names[chosen]}?"
+    if isinstance(inputs.source, Drawing) and inputs.batch_sample is None and shown.signature.reads_digits:
+        return "Draw a digit"
+    return shown.title or "Input"

@@ -34,6 +34,8 @@ class Pass:
     """Whether its update is the very one that the run makes next, and not a demonstration."""
     data: Dataset | None = None
     """The run's data, whose range the maps of a network with two inputs cover."""
+    is_prepared: bool = True
+    """Whether a drawing or a picture was cropped, scaled and centred."""
 
     @property
     def signature(self) -> Signature:
@@ -88,7 +90,8 @@ class PassRequest:
 
     def work_out(self) -> Pass:
         shown = self._of_source()
-        return replace(shown, data=self.data, is_real_step=shown.is_real_step or self.is_lesson)
+        is_real_step = shown.is_real_step or self.is_lesson
+        return replace(shown, data=self.data, is_real_step=is_real_step, is_prepared=self.is_prepared)
 
     def _of_source(self) -> Pass:
         if self.batch_sample is not None and self.data is not None:

@@ -172,7 +172,7 @@ class Teaching(QObject):
         state.jobs.submit(_TESTING, lambda _: _test_outcome(pupil, lesson.model, data, loss), complete)
 
     def _report(self, text: str) -> None:
-        self._state.notices.tell(text, ("Undo the lesson", self._state.timeline.undo))
+        self._state.notices.tell(text, ("Undo", self._state.timeline.undo))
         self._notice = self._state.notices.current
 
     def _withdraw_report(self) -> None:
@@ -206,7 +206,7 @@ def _outcome(lesson: Lesson) -> str:
 def _test_outcome(before: Model, after: Model, data: Dataset, loss: str) -> str:
     old, new = (score(model, data.test, loss) for model in (before, after))
     was, now = set(old.mistakes.tolist()), set(new.mistakes.tolist())
-    accuracies = " to ".join(percent(result.accuracy or 0, 2) for result in (old, new))
+    accuracies = " → ".join(percent(result.accuracy or 0, 2) for result in (old, new))
     if was == now:
         return f"Test accuracy stays at {percent(new.accuracy or 0, 2)}."
-    return f"Test accuracy went from {accuracies}: {len(was - now):,} newly right, {len(now - was):,} newly wrong."
+    return f"Test accuracy: {accuracies} ({len(was - now):,} newly right, {len(now - was):,} newly wrong)."
