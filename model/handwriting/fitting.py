@@ -16,7 +16,7 @@ from backscope.model.handwriting.frame import (
     centring_shift,
     shrink,
 )
-from backscope.model.handwriting.ink import find_ink, find_sheet
+from backscope.model.handwriting.ink import close_ink, find_ink, find_sheet
 from backscope.model.handwriting.marks import Mark, find_marks
 from backscope.model.handwriting.ruling import without_ruling
 from backscope.model.handwriting.strokes import PEN
@@ -58,6 +58,8 @@ def _crop(picture: Image.Image, box: Array) -> Image.Image:
 
 
 def _search(picture: Image.Image) -> tuple[Array, list[Mark]]:
+    if (ink := close_ink(np.asarray(picture.convert("L")))) is not None:
+        return ink, find_marks(ink, 0.5)
     ink, grain = find_ink(np.asarray(picture))
     ink = without_ruling(ink, grain)
     return ink, find_marks(ink, grain)

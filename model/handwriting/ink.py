@@ -17,16 +17,36 @@ def find_ink(pixels: Array) -> tuple[Array, float]:
         grey = ndimage.gaussian_filter(grey, 0.8)
     # Closing wipes out whatever dark is narrower than its window, and leaves the paper with its shadows. The
     # narrowest window that still catches the strokes takes the least shadow for ink.
-    ink = _darkness(grey, 0.4)
+    ink, uneven = _darkness(grey, 0.4)
+    widest, faintest = 0.4, _FAINTEST
+    if uneven > 0.25 and max(grey.shape) > 150:  # there are shadows, and a wide window would catch their dips
+        widest, faintest = 0.15, _FAINTEST + 0.1 * uneven
+        ink = _darkness(grey, widest)[0]
     strong = ink > 0.65 * peak(ink)
     whole = ink[strong].sum()
-    for share in (0.2, 0.1, 0.05):
-        finer = _darkness(grey, share)
-        if share * max(grey.shape) < 6 or finer[strong].sum() < 0.8 * whole:
+    for share in (widest / 2, widest / 4, widest / 8):
+        finer = _darkness(grey, share)[0]
+        if share < 0.03 or share * max(grey.shape) < 6 or finer[strong].sum() < 0.8 * whole:
             break
         ink = finer
     low, paper = np.quantile(ink[::2, ::2], [0.1, 0.4])
-    return np.maximum(ink - paper, 0), max(_FAINTEST, 6 * float(paper - low))
+    return np.maximum(ink - paper, 0), max(faintest, 6 * float(paper - low))
+
+
+def close_ink(grey: Array) -> Array | None:
+    """The ink of a uint8 picture that is cropped right to its digit, or None if it is not.
+
+    There the paper is in scraps and strokes run from edge to edge, which would mislead the search for either.
+    """
+    if np.ptp(grey) < 100 or min(grey.shape) < 4:
+        return None
+    ink = (grey.max() - grey).astype(np.float32) / np.ptp(grey)
+    if _rim(ink).mean() + 0.3 * ink[:: len(ink) - 1, :: ink.shape[1] - 1].mean() > 0.65:
+        ink = 1 - ink
+    edges = [ink[:2].max(axis=0), ink[-2:].max(axis=0), ink[:, :2].max(axis=1), ink[:, -2:].max(axis=1)]
+    meetings = [ndimage.label(edge > 0.5)[1] for edge in edges]
+    two_toned = np.mean(np.abs(ink - 0.5) < 0.2) < 0.25 and ink.mean() < 0.68
+    return ink if two_toned and min(meetings) >= 1 and max(meetings) <= 2 else None
 
 
 def peak(ink: Array) -> float:
@@ -35,7 +55,8 @@ def peak(ink: Array) -> float:
     return float(np.partition(ink.ravel(), -rank)[-rank])
 
 
-def _darkness(grey: Array, share: float) -> Array:
+def _darkness(grey: Array, share: float) -> tuple[Array, float]:
+    """Each pixel's darkness against the paper around it, and how much the paper's own brightness varies."""
     size = int(share * max(grey.shape)) | 1
     # A shadow goes on past the picture's edge, however little of it shows. A stroke that touches the edge does not.
     rim = (_rim(grey) - grey.min()) / (np.ptp(grey) or 1)
@@ -43,7 +64,8 @@ def _darkness(grey: Array, share: float) -> Array:
     margin = 1 if touches else size // 2 + 1
     paper = ndimage.grey_closing(np.pad(grey, margin, mode="edge"), size=size)[margin:-margin, margin:-margin]
     # A shadow dims paper and ink alike, so their ratio is what stays the same.
-    return (paper - grey) / np.maximum(paper, 0.4 * paper.max() + 1e-3)
+    brightest = float(paper.max()) + 1e-3
+    return (paper - grey) / np.maximum(paper, 0.4 * brightest), float(np.ptp(paper)) / brightest
 
 
 def _dark_on_light(colours: Array) -> Array:
@@ -51,7 +73,8 @@ def _dark_on_light(colours: Array) -> Array:
     channels = [colours] if colours.ndim == 2 else [colours @ _LUMA, *np.moveaxis(colours, 2, 0)]
     leans = [_lean(channel) for channel in channels]
     best = int(np.argmax(np.abs(leans) * np.array([1.7, 1, 1, 1])[: len(leans)]))
-    return channels[best] if (_on_even_paper(channels[best]) or leans[best]) >= 0 else 1 - channels[best]
+    # Mirrored about more than a half, so that no paper comes out near black, where ratios would blow its grain up.
+    return channels[best] if (_on_even_paper(channels[best]) or leans[best]) >= 0 else 1.4 - channels[best]
 
 
 def _rim(grey: Array) -> Array:

@@ -33,9 +33,14 @@ def find_marks(ink: Array, grain: float) -> list[Mark]:
     if strength < grain:
         return []
     pieces = _pieces(ink, max(0.27 * strength, 0.55 * grain), 0.5 * strength)
-    inside = [piece for piece in pieces if not _strays_in(piece, ink.shape)]
-    if sum(piece.mass for piece in inside) > 0.15 * sum(piece.mass for piece in pieces):
-        pieces = inside
+    # A digit cropped close may itself keep to the edges, as a 0 does, or have a loose stroke there.
+    outer = [piece for piece in pieces if _strays_in(piece, ink.shape)]
+    inner = [piece for piece in pieces if not _strays_in(piece, ink.shape)]
+    rings = [piece for piece in outer if (piece.shape > 0.8 * np.array(ink.shape)).all()]
+    if sum(piece.mass for piece in inner) < 0.1 * sum(piece.mass for piece in rings):
+        pieces = rings
+    elif not inner or (inner[0].shape / ink.shape).max() < 0.8:
+        pieces = inner
     marks: list[Mark] = []
     while pieces:
         mark, pieces = _gather(pieces[0], pieces[1:])
@@ -63,7 +68,10 @@ def _pieces(ink: Array, faint: float, firm: float) -> list[Mark]:
 def _strays_in(piece: Mark, shape: tuple[int, ...]) -> bool:
     """Whether it touches the picture's edge and keeps to the outskirts, as a desk, a thumb or a neighbour does."""
     places = (piece.pixels + 0.5) / shape - 0.5
-    touches = (piece.pixels == 0).any() or (piece.pixels + 1 == shape).any()
+    touches = np.minimum(piece.low, shape - piece.low - piece.shape).min() <= 0.008 * max(shape)
+    if piece.shape.max() < 0.3 * max(shape) and piece.shape.max() < 4 * piece.shape.min():
+        # It may be a small digit written in a corner, unless it is a solid blot or a wedge.
+        touches = touches and len(piece.pixels) > 0.42 * piece.shape.prod()
     return bool(touches and np.abs(places).max(axis=1).min() > 0.36)
 
 

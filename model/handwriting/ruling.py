@@ -55,5 +55,5 @@ def _lines(ink: Array, floor: float) -> Array:
         present = (np.isfinite(seen).sum(axis=1) >= 0.6 * _PROBES) & ~(seen <= floor).any(axis=1)
         if present.any():
             at = rows[present] + rise, np.arange(width)
-            lines[at] = np.maximum(lines[at], np.nanquantile(seen[present], 0.4, axis=1)[:, None])
+            lines[at] = np.maximum(lines[at], np.sort(seen[present], axis=1)[:, _PROBES // 3, None])
     return lines[2 * margin : -2 * margin]

@@ -30,6 +30,8 @@ class Source:
     samples: Samples
     share: float
     strengths: tuple[float, ...]
+    chances: Array | None = None
+    """Of each image being drawn, if they are not all alike."""
 
 
 def split_writers(digits: Sequence[PenDigit]) -> tuple[list[PenDigit], list[PenDigit], list[PenDigit]]:
@@ -85,14 +87,21 @@ def _redrawn(images: Array, rng: np.random.Generator, strength: float) -> Array:
     return np.clip((distorted - pivot) * gain + pivot, 0, 255).astype(np.uint8)
 
 
+def draw(sources: Sequence[Source], count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """About `count` freshly distorted images, shuffled, with the (source, row) that each came from."""
+    images, origins = [], []
+    for number, source in enumerate(sources):
+        size = round(count * source.share / len(source.strengths))
+        chosen = rng.choice(len(source.samples.labels), (len(source.strengths), size), p=source.chances)
+        images += [
+            _redrawn(source.samples.images[rows], rng, s) for rows, s in zip(chosen, source.strengths, strict=True)
+        ]
+        origins.append(np.column_stack([np.full(chosen.size, number), chosen.ravel()]))
+    order = rng.permutation(sum(map(len, images)))
+    return np.concatenate(images)[order], np.concatenate(origins)[order]
+
+
 def mix(sources: Sequence[Source], count: int, rng: np.random.Generator) -> Samples:
-    """About `count` freshly distorted samples, shuffled, from each source by its share."""
-    images, labels = [], []
-    for source in sources:
-        for strength in source.strengths:
-            size = round(count * source.share / len(source.strengths))
-            rows = rng.integers(len(source.samples.labels), size=size)
-            images.append(_redrawn(source.samples.images[rows], rng, strength))
-            labels.append(source.samples.labels[rows])
-    order = rng.permutation(sum(map(len, labels)))
-    return Samples(np.concatenate(images)[order], np.concatenate(labels)[order])
+    """What `draw` gives, with the originals' labels."""
+    images, origins = draw(sources, count, rng)
+    return Samples(images, np.array([sources[number].samples.labels[row] for number, row in origins.tolist()]))
