@@ -62,11 +62,13 @@ def draw_fine(painter: QPainter, ends: Array, values: Array, reach: float, pair:
         return
     # Where many edges are about as strong as the strongest, they would merge into a block, so all are toned down.
     ink = float(np.abs(values).sum() / reach)
-    tone = min(1.0, (170 / ink) ** 0.75) * max(1.0, painter.deviceTransform().m11()) ** 0.6
+    density = painter.deviceTransform().m11()
+    width, density = (0.5, 2.0) if density >= 4 else (0, density)  # in a picture for print, one pixel would vanish
+    tone = min(1.0, (170 / ink) ** 0.75) * max(1.0, density) ** 0.6
     bold = int(np.count_nonzero(np.abs(values[:_BOLD]) > 0.5 * reach))
 
     def hairline(strength: float, sign: int) -> QPen:
-        return QPen(faded(pair.of(sign), least + 0.95 * tone * strength**1.2), 0)  # width 0 is Qt's fast path
+        return QPen(faded(pair.of(sign), least + 0.95 * tone * strength**1.2), width)  # width 0 is Qt's fast path
 
     def wider(strength: float, sign: int) -> QPen:
         return QPen(faded(pair.of(sign), 0.95 * strength), 1 + 0.5 * strength)
