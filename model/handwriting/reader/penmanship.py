@@ -61,7 +61,7 @@ def smooth(points: Array) -> Array:
 @lru_cache
 def _spline(count: int) -> Array:
     at = np.eye(count)
-    slope = np.gradient(at, axis=0)
+    slope = np.asarray(np.gradient(at, axis=0))
     t = np.linspace(0, 1, 7)[None, :, None]
     curve = (2 * t**3 - 3 * t**2 + 1) * at[:-1, None] + (3 * t**2 - 2 * t**3) * at[1:, None]
     curve += (t**3 - 2 * t**2 + t) * slope[:-1, None] + (t**3 - t**2) * slope[1:, None]
