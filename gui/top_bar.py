@@ -43,6 +43,7 @@ class TopBar(QFrame):
         self._runs.aboutToShow.connect(self._list_runs)
         self._reader = button(actions["show_reader"])
         self._description = ShortenedLabel(BODY, role="muted")
+        self._description.setIndent(6)
         self._job_title, self._job_bar = ShortenedLabel(SMALL, role="muted"), QProgressBar(textVisible=False)
         self._job_bar.setAccessibleName("Progress")
         cancel = plain_button("✕", "Cancel (Esc)", state.jobs.cancel_shown, "quiet")
@@ -73,7 +74,7 @@ class TopBar(QFrame):
     def _refresh(self) -> None:
         document, plan = self._state.document, self._state.timeline.plan
         title = document.run.title + " (changed)" * (document.is_reader and bool(document.changes))
-        title = as_menu_text(title if len(title) < 32 else title[:30] + "…")
+        title = as_menu_text(title if len(title) < 26 else title[:24].rstrip(" ,:") + "…")
         if title != self._runs_button.text():
             self._runs_button.setText(title)
             self._runs_button.setShortcut("Ctrl+K")  # setting the text clears it
@@ -82,10 +83,12 @@ class TopBar(QFrame):
             each.setVisible(each.isEnabled())
         sizes = plan.architecture.sizes
         shape = " · ".join(map(str, sizes)) if len(sizes) <= 7 else f"{len(sizes) - 1} layers"
+        is_diagonal = plan.settings.softmax_derivative == "diagonal"
         parts = [ACTIVATIONS[name].title for name in dict.fromkeys(plan.architecture.activations)]
         parts += [LOSSES[plan.settings.loss].title] * self._state.timeline.has_targets
-        parts += ["diagonal approximation"] * (plan.settings.softmax_derivative == "diagonal")
-        self._description.setText(f"  {shape}    {', '.join(parts)}")
+        gist = "diagonal approximation" if is_diagonal else shape
+        whole = f"{shape}    {', '.join(parts + [gist] * is_diagonal)}"
+        self._description.show_longest(whole, f"{shape}    {gist}" if is_diagonal else shape, gist)
 
     def _show_job(self) -> None:
         job = self._state.jobs.shown

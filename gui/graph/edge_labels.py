@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 from backscope.gui.graph.layout import Column, Layout
 from backscope.gui.graph.scene import Scene
 from backscope.gui.state.script import Beat
+from backscope.gui.state.selection import Edge, Neuron, Part, WholeLayer
 from backscope.gui.theme.colours import faded
 from backscope.gui.theme.type import MEDIUM, TINY, TITLE, text_width
 from backscope.gui.widgets.text import write
@@ -48,18 +49,29 @@ def draw_edge_labels(painter: QPainter, scene: Scene, beat: Beat, layer: int) ->
             )
             rows = [*rows, (text, colour)][-lines:]
         x, y = centres[edge]
+        painter.setOpacity(1 if _is_in_focus(scene.focus, layer, *edge) else 0.5)
         width, height = max(text_width(text, size, MEDIUM) for text, _ in rows) + 4 * lines, (size + 2) * len(rows) + 3
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(theme.panel, 0.94))
         painter.drawRoundedRect(QRectF(x - width / 2, y - height / 2, width, height), 4, 4)
         for number, (text, colour) in enumerate(rows):
             write(painter, x, y + (number - (len(rows) - 1) / 2) * (size + 2), text, colour, size, MEDIUM)
+    painter.setOpacity(1)
+
+
+def _is_in_focus(focus: Part | None, layer: int, source: int, target: int) -> bool:
+    if isinstance(focus, Edge):
+        is_on_its_path = layer > focus.layer + 1 or (layer, source) == (focus.layer + 1, focus.target)
+        return is_on_its_path or focus == Edge(layer, source, target)
+    return focus in (None, WholeLayer(layer), Neuron(layer, target), Neuron(layer - 1, source))
 
 
 @lru_cache(64)
 def _places(before: Column, after: Column) -> tuple[int, int, Array] | None:
     for size, lines in _STYLES:
-        centres = _place(before, after, text_width("→−0.0000"[2 - lines :], size, MEDIUM) + 4 * lines, (size + 2) * lines + 4)
+        centres = _place(
+            before, after, text_width("→−0.0000"[2 - lines :], size, MEDIUM) + 4 * lines, (size + 2) * lines + 4
+        )
         if centres is not None:
             return size, lines, centres
     return None

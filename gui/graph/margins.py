@@ -69,7 +69,8 @@ def draw_legend(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> None
         else quantity.value
     )
     is_one_of_many = scene.trace.sample_count > 1 and quantity is EdgeQuantity.GRADIENT
-    name += " (this sample)" * is_one_of_many
+    is_diagonal = scene.trace.objective.softmax_derivative == "diagonal" and pair == theme.gradient
+    name += " (this sample)" * is_one_of_many or " (approximate)" * is_diagonal
     write(painter, x, y + 9, name, theme.text if is_current else colour, SMALL, MEDIUM, room=room)
     bar = min(70.0, room - 2 * text_width(f"−{reach}", TINY) - 22)
     if bar < 18:

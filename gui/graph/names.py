@@ -18,6 +18,12 @@ def output_class(signature: Signature, outputs: int, neuron: int) -> int:
     return neuron + (len(signature.output_names) - outputs)
 
 
+def output_name(signature: Signature, outputs: int, neuron: int) -> str:
+    """An output's class, or what it predicts. The prediction of a bare y is ŷ."""
+    name = signature.output_names[output_class(signature, outputs, neuron)]
+    return f"ŷ{name[1:]}" if signature.task == "regress" and name.rstrip("₀₁₂₃₄₅₆₇₈₉") == "y" else name
+
+
 def input_name(signature: Signature, index: int) -> str:
     if signature.is_picture:
         row, column = divmod(index, signature.input_shape[1])

@@ -25,7 +25,7 @@ from backscope.gui.state.playback import Playback
 from backscope.gui.state.preferences import Preferences
 from backscope.gui.state.presenting import Presenting
 from backscope.gui.state.script import Phase
-from backscope.gui.state.selection import Selection, exists
+from backscope.gui.state.selection import Selection
 from backscope.gui.state.side import Side
 from backscope.gui.state.timeline import Timeline
 from backscope.gui.state.training import Training
@@ -84,17 +84,22 @@ class AppState(QObject):
         self._connect()
 
     def _connect(self) -> None:
-        self.building.changed.connect(self.changed)
-        self.comparing.changed.connect(self.changed)
-        self.presenting.changed.connect(self.changed)
         self.jobs.refused.connect(self.notices.refuse)
         self.inputs.changed.connect(self._retrace)
         self.timeline.moved.connect(self._retrace)
         self.inputs.replaced.connect(self._show_answer)
         self.preferences.changed.connect(self._retheme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._retheme)
-        parts = (self.playback, self.selection, self.training, self.preferences)
-        features = (self.side, self.inspecting, self.homework, self.handwriting, self.lab, self.files)
+        parts = (self.playback, self.selection, self.training, self.preferences, self.side, self.presenting)
+        features = (
+            self.inspecting,
+            self.homework,
+            self.handwriting,
+            self.lab,
+            self.files,
+            self.building,
+            self.comparing,
+        )
         for signal in (*(part.changed for part in (*parts, *features)), self.timeline.history_changed, self.passed):
             signal.connect(self.changed)
 
@@ -137,7 +142,7 @@ class AppState(QObject):
     def show_document(self, document: Document) -> None:
         """Put a run on show. The one before stays open, unless nothing was done with it."""
         self.training.pause()
-        before, signature = self.document, self.timeline.signature
+        before, signature, was = self.document, self.timeline.signature, self.timeline.plan.architecture
         before.view = self.view()
         is_new = document not in self.documents
         if is_new:
@@ -155,13 +160,16 @@ class AppState(QObject):
         draws = isinstance(source, Drawing) and signature.reads_digits and self.timeline.signature.reads_digits
         if brings_input or not (same_data or draws):  # otherwise the digit stays, to see what this network makes of it
             self.inputs.reset(source_of(document), view.target)
+        elif not same_data:
+            self.inputs.keep_only_drawings()
         self.inputs.batch_sample = None
         self.jobs.cancel("score")
         self.jobs.cancel("trace")
         self.shown = self._request().work_out()
         self._fit_playback()
         self.selection.hover(None)
-        if self.selection.part and not exists(self.selection.part, self.timeline.plan.architecture):
+        architecture = self.timeline.plan.architecture
+        if (architecture.sizes, architecture.biases) != (was.sizes, was.biases):
             self.selection.select(None)
         self.notices.dismiss()
         self.opened.emit()

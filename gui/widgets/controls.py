@@ -67,19 +67,29 @@ class ShortenedLabel(QLabel):
 
     def __init__(self, size: int = BODY, weight: QFont.Weight = REGULAR, role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._shorter: tuple[str, ...] = ()
         self.setFont(font(size, weight))
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def setText(self, text: str) -> None:
+        self.show_longest(text)
+
+    def show_longest(self, text: str, *shorter: str) -> None:
+        """Show `text`, or where that has no room, the first of `shorter` that has."""
+        self._shorter = shorter
         if text != self.text():
             super().setText(text)
             self.setToolTip(as_tip(text) if text else "")
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        place, metrics = self.rect().adjusted(max(self.indent(), 0), 0, 0, 0), self.fontMetrics()
+        texts = (self.text(), *self._shorter)
+        text = next((text for text in texts if metrics.horizontalAdvance(text) <= place.width()), texts[-1])
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
+            painter.drawText(
+                place, self.alignment(), metrics.elidedText(text, Qt.TextElideMode.ElideRight, place.width())
+            )
 
 
 def button(action: QAction, role: str = "", *, icon_only: bool = False, wide: bool = False) -> QToolButton:
