@@ -18,6 +18,8 @@ _CLEAR = 255
 _UNSEEN = 20
 """In a moving frame, a pixel that is off by less than this in each channel waits for the next rest."""
 _SAME = 7
+_FLAT = 2
+"""The palette starts with the background and the panel."""
 _KEEP = 1
 """The disposal method that leaves a frame on show under the next."""
 
@@ -45,6 +47,7 @@ def write_gif(
     matcher = Image.new("P", (1, 1))
     matcher.putpalette(colours)
     distances = np.abs(palette[:, None] - palette).max(axis=2).astype(np.uint8)
+    distances[:_FLAT][distances[:_FLAT] > 0] = 255  # on a flat ground, even a faint ghost of old text would show
     on_show: Array | None = None
     for image, duration, is_rest in zip(images, durations, rests, strict=True):
         indexed = image.quantize(palette=matcher, dither=Image.Dither.NONE)

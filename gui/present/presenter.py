@@ -21,7 +21,7 @@ class Presenter(QObject):
         assert isinstance(window, QMainWindow) and actions
         super().__init__(window)
         self._state, self._window = state, window
-        self._before = (window.windowState(), window.minimumSize(), window.focusWidget())
+        self._before = (window.windowState(), window.geometry(), window.minimumSize(), window.focusWidget())
         self._stage = stage = Stage(state, actions, window)
         self._menu = QMenu(stage)
         actions.fill_menu(self._menu)
@@ -53,12 +53,15 @@ class Presenter(QObject):
             self._state.presenting.turn(False)
 
     def _end(self) -> None:
-        window, (window_state, least, focus) = self._window, self._before
+        window, (window_state, geometry, least, focus) = self._window, self._before
         self._state.presenting.changed.disconnect(self._end)
         window.removeEventFilter(self)
         self._stage.hide()
+        is_cramped = window.size().expandedTo(least) != window.size()
         window.setWindowState(window_state)
         window.setMinimumSize(least)
+        if is_cramped and window_state == Qt.WindowState.WindowNoState:
+            window.setGeometry(geometry)  # raising the least size above the screen's has just resized the window
         window.centralWidget().show()
         if focus and isValid(focus):
             focus.setFocus()

@@ -46,9 +46,11 @@ class Stage(QWidget):
         self._clear = button(actions["clear_pad"])
         self._input, self._work, self._training = Panel("Input"), Panel("Arithmetic"), Panel("Training")
         self._input.fill(row(self._pad, self._map, self._verdict))
-        work = column(self._step, self._arithmetic, spacing=2 * GAP)
+        self._step_room = column(self._step)
+        work = column(self._step_room, self._arithmetic, spacing=2 * GAP)
         work.setStretch(1, 1)
         self._work.fill(work)
+        work.setContentsMargins(0, PADDING, 0, PADDING)  # the arithmetic brings its own at the sides
 
         def icons(*names: str) -> list[QToolButton]:
             return [button(actions[name], icon_only=True) for name in names]
@@ -99,6 +101,7 @@ class Stage(QWidget):
         self._map.setFixedSize(square, square + 24)
         for part in (self._verdict, self._beats, self._epochs):
             part.magnify(by)
+        self._step_room.setContentsMargins(round(PADDING * by), 0, round(PADDING * by), 0)
         self._step.set_size(round((TITLE + 3) * by))
         self._step.setMinimumHeight(round(_STEP_HEIGHT * by))  # so that what is under it does not jump at each step
         self._arithmetic.set_size(round((TITLE + 1) * by))
@@ -108,7 +111,7 @@ class Stage(QWidget):
             each.setFont(font(size, MEDIUM))
             each.setIconSize(QSize(ICON, ICON) * max(1, 0.8 * by))
             each.setFixedHeight(round(size * 1.3) + 14)
-        self._runs.setMaximumWidth(round(0.52 * side))
+        self._runs.setMaximumWidth(round(0.56 * side))
         self._train.setFixedWidth(round(text_width("Train from scratch", size, MEDIUM)) + 30)
         self._refresh()
 
@@ -122,7 +125,7 @@ class Stage(QWidget):
         self._step.setVisible(state.presenting.is_by_operation)
         self._arithmetic.setVisible(not (state.presenting.is_by_operation and (signature.is_picture or has_map)))
         self.view.magnification = self._graph_magnification
-        metrics, room = self._runs.fontMetrics(), self._runs.maximumWidth() - 44
+        metrics, room = self._runs.fontMetrics(), self._runs.maximumWidth() - 2 * self._runs.font().pixelSize() - 24
         title = as_menu_text(metrics.elidedText(state.document.run.title, Qt.TextElideMode.ElideRight, room))
         if title != self._runs.text():
             self._runs.setText(title)

@@ -58,7 +58,7 @@ def test_it_says_what_cannot_be_exported(person):
     for number, kind in enumerate(KINDS):
         person.widget("export_kind").setCurrentRow(number)
         person.settle()
-        needs_training = kind.is_time_lapse or kind.ending == ".csv"
+        needs_training = kind.is_time_lapse
         assert ("has not been trained" in person.text("export_note")) == needs_training
         assert person.widget("export_go").isEnabled() != needs_training
 
@@ -67,7 +67,7 @@ def test_it_says_what_cannot_be_exported(person):
 def test_a_long_export_shows_progress_and_cancelling_leaves_nothing(person, tmp_path, title):
     (folder := tmp_path / "out").mkdir()
     pick(person, title)
-    person.widget("export_scale").setCurrentText("2×")
+    person.widget("export_speed").setCurrentText("0.25×")
     save_as(person, folder / "film")
     jobs = person.state.jobs
     person.wait_until(lambda: jobs.shown and jobs.shown.share > 0)

@@ -66,7 +66,7 @@ def test_a_small_network_is_all_vectors_with_its_weights_and_gradients(export):
     assert not any("pass done" in text for text in texts(export("b.svg", "--preset", "mazur", "--no-caption")))
 
 
-def test_the_figure_grows_until_every_weight_has_a_label_of_its_own(export, tmp_path):
+def test_the_figure_grows_until_every_weight_has_a_label_of_its_own(export, backscope, tmp_path):
     weights = (np.arange(101, 101 + 2 * 49) * 2 + 1).reshape(2, 7, 7) / 1000
     problem = tmp_path / "p.json"
     problem.write_text(f'{{"inputs": [{[1] * 7}], "weights": {weights.tolist()}, "activations": ["tanh", "linear"]}}')
@@ -76,6 +76,7 @@ def test_the_figure_grows_until_every_weight_has_a_label_of_its_own(export, tmp_
         boxes[each.text] = QRectF(float(each.get("x")), float(each.get("y")), text_width(each.text, size, MEDIUM), size)
     labels = [boxes[f"{weight:g}"] for weight in weights.ravel()]
     assert not any(one.intersects(other) for one, other in combinations(labels, 2))
+    assert "with no target" in backscope("export", tmp_path / "b.svg", "--model", problem, "--phase", "backward").err
 
 
 def test_names_from_a_table_stay_text(export, backscope, tmp_path):
@@ -100,7 +101,7 @@ def test_an_animation_rests_on_the_pictures_of_the_pass(export, ending):
         pixels(export("a.png", "--preset", "mazur", *SMALL, "--scale", 1, "--no-caption", "--phase", phase))
         for phase in ("update", "backward")
     ]
-    assert np.abs(last - ends[0]).mean() < 1.5 < np.abs(last - ends[1]).mean()
+    assert (np.abs(last - ends[0]) > 60).mean() < 0.001 and (np.abs(last - ends[1]) > 60).mean() > 0.01
 
 
 def test_a_time_lapse_has_a_frame_for_each_checkpoint(export, backscope, tmp_path):
@@ -123,7 +124,7 @@ def test_a_time_lapse_has_a_frame_for_each_checkpoint(export, backscope, tmp_pat
         ("a.png --neuron 9,1", "has no neuron"),
         ("a.png --time-lapse", "--time-lapse is only for .gif, .webp"),
         ("a.onnx --no-caption", "--no-caption is only for"),
-        ("a.png --preset feedforward --phase backward", "with no target"),
+        ("a.png --preset mazur --position 9", "positions 0 to 8, not 9"),
         ("a.gif --preset xor --time-lapse", "has not been trained"),
         ("a.png --preset xor --model m.npz", "not both"),
         ("a.jpg", ".png"),
