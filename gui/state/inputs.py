@@ -73,6 +73,10 @@ class Inputs(QObject):
         self.lesson_rate = None
         self._undo.clear()
 
+    def keep_only_drawings(self) -> None:
+        """For a run on other data: a drawing suits any digit network, but what else `undo` holds may not."""
+        self._undo = [entry for entry in self._undo if isinstance(entry[1], Drawing)]
+
     def put(self, source: Source) -> None:
         """Replace the input. A drawing or a picture that this displaces comes back with `undo`."""
         if isinstance(self.source, Picture) or (isinstance(self.source, Drawing) and self.source.strokes):

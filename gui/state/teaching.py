@@ -18,6 +18,7 @@ from backscope.model.handwriting.lesson import Lesson, plan_lesson
 from backscope.model.network.model import Model
 from backscope.model.numbers import percent, stated
 from backscope.model.training.metrics import score
+from backscope.model.training.segment import Segment
 
 if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
@@ -41,6 +42,7 @@ class Teaching(QObject):
         self._state = state
         self.stage = Stage.IDLE
         self._pupil: Model | None = None
+        self._segment: Segment | None = None
         self._lesson: Lesson | None = None
         self._applied: Change | None = None
         self._notice: Notice | None = None
@@ -111,6 +113,7 @@ class Teaching(QObject):
     def _plan(self, label: int) -> None:
         state = self._state
         self._pupil = model = state.timeline.model
+        self._segment = state.timeline.segment  # other settings, with the same weights, may mean another gradient
         raw, objective = state.shown.raw, state.timeline.settings.objective
         self._enter(Stage.PLANNING)
         state.jobs.submit(
@@ -134,7 +137,8 @@ class Teaching(QObject):
             self.call_off()
 
     def _notice_model(self) -> None:
-        if self.is_under_way and self._state.timeline.model is not self._pupil:
+        timeline = self._state.timeline
+        if self.is_under_way and (timeline.model is not self._pupil or timeline.segment is not self._segment):
             self.call_off()
 
     def _notice_cancel(self, key: str) -> None:
@@ -185,7 +189,7 @@ class Teaching(QObject):
 
     def _end(self) -> None:
         self._state.jobs.cancel(_PLANNING)
-        self._state.inputs.lesson_rate = self._lesson = self._pupil = None
+        self._state.inputs.lesson_rate = self._lesson = self._pupil = self._segment = None
         self._enter(Stage.IDLE)
 
     def _enter(self, stage: Stage) -> None:

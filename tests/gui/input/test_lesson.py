@@ -90,6 +90,13 @@ def test_an_interrupted_lesson_changes_nothing(person, seven, interruption):
     assert person.state.inputs.lesson_rate is None
 
 
+def test_other_settings_call_the_lesson_off(person, seven):
+    person.open_preset("classic")
+    begin(person, seven)
+    person.state.change_settings(person.state.timeline.settings.changed(l2=0.1))
+    assert "called off" in notice(person)
+
+
 def test_a_blank_pad_and_a_test_sample_are_not_taught(person):
     person.press("learn")
     assert "spoil the test" in notice(person)

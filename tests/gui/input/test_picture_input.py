@@ -117,6 +117,18 @@ def test_a_picture_suits_the_run_on_show_or_goes_to_the_reader(person, photograp
     assert person.text("prediction") == "7"
 
 
+def test_undo_never_brings_a_picture_to_a_network_of_another_size(person, photograph, seven):
+    opened(person, photograph())
+    person.draw(seven)
+    person.open_preset("classic")
+    person.key(Qt.Key.Key_Z, CONTROL)
+    assert person.state.shown.title == "Your drawing"
+
+
+def test_a_picture_named_at_the_launch_is_read(launch, photograph):
+    assert launch(photograph()).text("input_title") == "seven.png"
+
+
 def test_a_slow_picture_does_not_displace_a_drawing_begun_since(person, photograph, seven):
     person.state.handwriting.open_picture(photograph())
     person.state.inputs.begin_stroke(seven[0])
