@@ -39,5 +39,5 @@ class About(QDialog):
         close.clicked.connect(self.close)
         top = row(logo, heading, STRETCH, spacing=2 * GAP)
         self.setLayout(column(top, credits, row(STRETCH, close), spacing=2 * GAP, margin=20))
-        self.resize(720, 480)
+        self.resize(820, 520)
         close.setFocus()

@@ -19,14 +19,16 @@ class Presenter(QObject):
     def __init__(self, state: AppState) -> None:
         window, actions = state.window, state.window.findChild(Actions)
         assert isinstance(window, QMainWindow) and actions
+        usual = window.centralWidget()
+        assert usual
         super().__init__(window)
-        self._state, self._window = state, window
+        self._state, self._window, self._usual = state, window, usual
         self._before = (window.windowState(), window.geometry(), window.minimumSize(), window.focusWidget())
         self._stage = stage = Stage(state, actions, window)
         self._menu = QMenu(stage)
         actions.fill_menu(self._menu)
         QShortcut(QKeySequence("F10"), stage).activated.connect(self._show_menu)
-        window.centralWidget().hide()
+        usual.hide()
         window.setMinimumSize(*_LEAST_SCREEN)
         stage.setGeometry(window.rect())
         stage.show()
@@ -62,7 +64,7 @@ class Presenter(QObject):
         window.setMinimumSize(least)
         if is_cramped and window_state == Qt.WindowState.WindowNoState:
             window.setGeometry(geometry)  # raising the least size above the screen's has just resized the window
-        window.centralWidget().show()
+        self._usual.show()
         if focus and isValid(focus):
             focus.setFocus()
         self._stage.deleteLater()

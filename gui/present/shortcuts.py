@@ -63,7 +63,8 @@ class ShortcutSheet(QDialog):
             columns[shortest].append(self._group(title, rows))
             lengths[shortest] += len(rows) + 2
         sheet = holding(row(*(column(*each, STRETCH, spacing=2 * GAP) for each in columns), spacing=28, margin=20))
-        scroller = QScrollArea(widgetResizable=True, accessibleName="Shortcuts")
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setAccessibleName("Shortcuts")
         scroller.setWidget(sheet)
         self.setLayout(column(scroller))
         sheet.ensurePolished()
@@ -73,7 +74,9 @@ class ShortcutSheet(QDialog):
         closing.triggered.connect(self.close)
 
     def _group(self, title: str, rows: list[Row]) -> QWidget:
-        grid = QGridLayout(verticalSpacing=3, horizontalSpacing=GAP)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(3)
+        grid.setHorizontalSpacing(GAP)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(label(title, TITLE, BOLD), 0, 0)
         for number, (text, keys, tip) in enumerate(rows, 1):

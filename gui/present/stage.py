@@ -1,7 +1,7 @@
 """What the room sees: input, answer and arithmetic beside a large graph, over its caption and the epoch strip."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from backscope.gui.actions.table import Actions
@@ -26,6 +26,8 @@ _SIDE, _SQUARE = 0.3, 0.56
 """The side column's share of the width, and the pad's share of that."""
 _GRAPH, _TINY_GRAPH, _TINY_WEIGHTS = (730, 620), (590, 560), 16
 """The width of the graph and the height of the stage, before the graph is magnified."""
+_TALL = 660
+"""The height from which there is room for the arithmetic under the current step."""
 _CAPTION, _STEP_HEIGHT = TITLE + 4, 140
 
 
@@ -84,6 +86,7 @@ class Stage(QWidget):
         self.setObjectName("stage")
         state.changed.connect(self._refresh)
         state.jobs.progressed.connect(self._refresh)
+        state.theme_changed.connect(self.update)
 
     @property
     def _graph_magnification(self) -> float:
@@ -91,6 +94,10 @@ class Stage(QWidget):
         network = self._state.shown.trace.network
         width, height = _TINY_GRAPH if network.weight_count <= _TINY_WEIGHTS and network.depth <= 2 else _GRAPH
         return max(min((1 - _SIDE) * self.width() / width, self.height() / height), min(self._magnification, 1))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(self._state.theme.background))
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         by = self._magnification = max(min(self.width() / _ROOM.width(), self.height() / _ROOM.height()), 0.8)
@@ -122,8 +129,9 @@ class Stage(QWidget):
         self._map.setVisible(has_map)
         self._clear.setVisible(signature.reads_digits)
         self._training.setVisible(state.timeline.has_targets or bool(state.timeline.branch.end))
-        self._step.setVisible(state.presenting.is_by_operation)
-        self._arithmetic.setVisible(not (state.presenting.is_by_operation and (signature.is_picture or has_map)))
+        is_at_step, is_tall = state.presenting.is_at_operation, self.height() > _TALL * self._magnification
+        self._step.setVisible(is_at_step)
+        self._arithmetic.setVisible(not is_at_step or (is_tall and not (signature.is_picture or has_map)))
         self.view.magnification = self._graph_magnification
         metrics, room = self._runs.fontMetrics(), self._runs.maximumWidth() - 2 * self._runs.font().pixelSize() - 24
         title = as_menu_text(metrics.elidedText(state.document.run.title, Qt.TextElideMode.ElideRight, room))

@@ -66,6 +66,10 @@ def test_a_clicker_steps_a_small_network_by_operation(person):
         person.watch()
         seen.append(person.widget("stage_current_step").accessibleDescription())
     assert "0.3775" in seen[0] and "0.5933" in seen[1] and seen[2] == seen[0]
+    assert person.widget("stage_current_step").isVisible()
+    person.key(Key.Key_B)
+    person.watch()
+    assert not person.widget("stage_current_step").isVisible()
 
 
 def test_the_epoch_strip_goes_through_the_run(person):
