@@ -12,9 +12,8 @@ from backscope.gui.state.inspecting import Tab
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import INSPECTOR_WIDTH
 from backscope.gui.theme.type import BODY
-from backscope.model.explain.formula import Equation, Valued
 from backscope.model.explain.overview import in_brief
-from backscope.model.explain.parts import Explanation, Line, Phase, Section, Table, Terms
+from backscope.model.explain.parts import Explanation, Phase, Section, Table, Terms
 
 _SHRINK = 0.9
 
@@ -68,18 +67,11 @@ class Arithmetic(Sheet):
 
 
 def _without_paths(sections: list[Section]) -> list[Section]:
-    """A weight's chain rule fills the room. With its sums as bars too, the type would be too small for a hall."""
+    """A weight's chain rule fills the room. With its table and bars too, the type would be too small for a hall."""
     if not any(isinstance(item, Table) for own in sections for item in own.items):
         return sections
-    brief = []
-    for own in sections:
-        items = [item for item in own.items if not isinstance(item, Terms)]
-        if items and not any(isinstance(item, Line) for item in items):
-            items += [Line(Equation(item.total, Valued(item.total))) for item in own.items if isinstance(item, Terms)]
-        elif items:
-            items = [item for item in items if not isinstance(item, Table)]
-        brief += [replace(own, items=tuple(items))] * bool(items)
-    return brief
+    kept = ((own, tuple(item for item in own.items if not isinstance(item, Terms | Table))) for own in sections)
+    return [replace(own, items=items) for own, items in kept if items]
 
 
 def _ask(state: AppState) -> Question:
