@@ -13,7 +13,7 @@ from backscope.gui.graph.layout import Layout
 from backscope.gui.theme.colours import Pair, Theme, channels, faded, image_of, packed
 from backscope.model.arrays import Array
 
-LINES = 2400
+LINES = 2200
 """The lines in one picture. Qt takes 1 to 4 µs for each."""
 _LEVELS = 12
 _BOLD = 10
@@ -22,11 +22,12 @@ _BOLD = 10
 
 def draw_field(painter: QPainter, field: EdgeField, layout: Layout, layer: int, pair: Pair, theme: Theme) -> None:
     before, after = layout.columns[layer - 1], layout.columns[layer]
-    if field.haze is None:
+    if field.is_apart:
         draw_separate(painter, layout.ends(layer, field.sources, field.targets), field.values, field.reach, pair, theme)
         return
-    top, height = min(before.top, after.top), max(before.height, after.height)
-    painter.drawImage(QRectF(before.x, top, after.x - before.x, height), image_of(_haze_pixels(field.haze, pair)))
+    if field.haze is not None:
+        place = QRectF(before.x, min(before.top, after.top), after.x - before.x, max(before.height, after.height))
+        painter.drawImage(place, image_of(_haze_pixels(field.haze, pair)))
     shown = lines_shown(field, layout, layer)
     ends = layout.ends(layer, field.sources[shown], field.targets[shown])
     draw_fine(painter, ends, field.values[shown], field.reach, pair)

@@ -3,7 +3,7 @@
 Every edge adds to a haze, by the square of its value. The strongest are also kept one by one, to be drawn as lines.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -13,8 +13,10 @@ from backscope.model.arrays import Array
 from backscope.model.network.trace import EdgeQuantity, Trace
 
 SEPARATE = 400
-"""Up to this many edges are all drawn as lines of their own, and need no haze."""
-KEPT = 5000
+"""Up to this many edges are drawn apart, each as wide as it is strong."""
+_ALL_AS_LINES = 700
+"""Up to this many edges that carry something are all drawn as hairlines, and need no haze."""
+KEPT = 4000
 HAZE_ROWS, HAZE_COLUMNS = 88, 28
 _EDGES_AT_ONCE = 100_000  # so that the passes over them stay in the processor's cache
 
@@ -25,7 +27,8 @@ class EdgeField:
     targets: Array
     values: Array
     """Strongest first."""
-    haze: Array | None
+    is_apart: bool = False
+    haze: Array | None = None
     """[0] is the sum of squares that crosses each cell, and [1] the same with signs. Rows span both layers."""
 
     @property
@@ -39,10 +42,13 @@ def edge_field(
 ) -> EdgeField:
     if before.count * after.count <= SEPARATE:
         values = trace.edges(quantity, layer, sample).ravel()
-        return _field(np.arange(values.size), values, after.count, None)
+        return replace(_field(np.arange(values.size), values, after.count), is_apart=True)
+    live = trace.live_sources(quantity, layer, sample)
+    if len(live) * after.count <= _ALL_AS_LINES:
+        places = live[:, None] * after.count + np.arange(after.count)
+        return _field(places.ravel(), trace.edges(quantity, layer, sample, live).ravel(), after.count)
 
     top, height = min(before.top, after.top), max(before.height, after.height)
-    live = trace.live_sources(quantity, layer, sample)
     source_rows = _spread((before.ys(live) - top) / height)
     bundles = np.zeros((2, HAZE_ROWS, after.count))
     places, values, weakest = np.empty(0, int), np.empty(0), 0.0
@@ -64,20 +70,20 @@ def edge_field(
         bundles[1, rows] += shares[rows] @ (part * sizes)
         bundles[0, rows] += shares[rows] @ np.square(sizes, out=sizes)
     pairs = bundles @ _spread((after.ys(np.arange(after.count)) - top) / height).T
-    field = _field(
-        places, values, after.count, _cross(np.nan_to_num(pairs / (pairs[0].max() or 1), posinf=0, neginf=0))
-    )
-    if not before.picture:
-        return field
-    # The pixels of one row leave from almost the same point, so one line, the strongest, stands for them.
-    first = np.sort(np.unique(field.sources // before.picture[1] * after.count + field.targets, return_index=True)[1])
-    return EdgeField(field.sources[first], field.targets[first], field.values[first], field.haze)
+    haze = _cross(np.nan_to_num(pairs / (pairs[0].max() or 1), posinf=0, neginf=0))
+    field, first = _field(places, values, after.count), np.arange(len(values))
+    if before.picture:  # the pixels of a row leave from almost one point, so one line, the strongest, stands for them
+        first = np.sort(
+            np.unique(field.sources // before.picture[1] * after.count + field.targets, return_index=True)[1]
+        )
+    return EdgeField(field.sources[first], field.targets[first], field.values[first], haze=haze)
 
 
-def _field(places: Array, values: Array, width: int, haze: Array | None) -> EdgeField:
+def _field(places: Array, values: Array, width: int) -> EdgeField:
     values = np.where(np.isfinite(values), values, 0)
     order = np.argsort(-np.abs(values))
-    return EdgeField(places[order] // width, places[order] % width, values[order], haze)
+    sources, targets = np.divmod(places[order], width)
+    return EdgeField(sources, targets, values[order])
 
 
 def _largest(sizes: Array) -> Array:

@@ -147,7 +147,7 @@ def _edge_at(scene: Scene, beat: Beat, layer: int, point: QPointF, any_edge: boo
         if len(on_label):
             return Edge(layer, *on_label[0].tolist())
     field = scene.edges(beat.edges_show(layer), layer)
-    if field.haze is not None and not any_edge:
+    if not field.is_apart and not any_edge:
         return None
     shown = lines_shown(field, scene.layout, layer)
     x1, y1, x2, y2 = scene.layout.ends(layer, field.sources[shown], field.targets[shown]).T
@@ -155,7 +155,5 @@ def _edge_at(scene: Scene, beat: Beat, layer: int, point: QPointF, any_edge: boo
     near = np.flatnonzero(distance < _NEAR)
     if not len(near):
         return None
-    best = shown[
-        distance.argmin() if field.haze is None else near[0]
-    ]  # in a mesh, the strongest is the one that is seen
+    best = shown[distance.argmin() if field.is_apart else near[0]]  # in a mesh, the strongest is the one that is seen
     return Edge(layer, int(field.sources[best]), int(field.targets[best]))

@@ -73,8 +73,8 @@ def draw_legend(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> None
     name += " (this sample)" * is_one_of_many or " (approximate)" * is_diagonal
     write(painter, x, y + 9, name, theme.text if is_current else colour, SMALL, MEDIUM, room=room)
     bar = min(70.0, room - 2 * text_width(f"−{reach}", TINY) - 22)
-    if bar < 18:
-        write(painter, x, y + 24, f"±{reach}" if reach else "", colour, TINY, room=room)
+    if bar < 18 or reach == "0":
+        write(painter, x, y + 24, {"": "", "0": "all 0"}.get(reach, f"±{reach}"), colour, TINY, room=room)
     else:
         opacity = max(scene.edge_opacity(beat, layer), 0.25)
         ramp = QLinearGradient(x - bar / 2, 0, x + bar / 2, 0)

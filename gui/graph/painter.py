@@ -124,11 +124,11 @@ def _draw_sweep(painter: QPainter, scene: Scene, beat: Beat, after: QImage, trav
     copy(after, QPointF(), 0, front - _FEATHER, 1)
     place, edges = scene.edge_image(beat.edges_show(layer), layer)
     strength, strip = scene.edge_opacity(beat, layer) * dimming(scene, layer), _FEATHER / _STRIPS
-    is_labelled = scene.edges(beat.edges_show(layer), layer).haze is None
+    is_apart = scene.edges(beat.edges_show(layer), layer).is_apart
     for number in range(_STRIPS):
         far = front - number * strip
         copy(after, QPointF(), far - strip, far, (number + 0.5) / _STRIPS)
-        if not is_labelled:
+        if not is_apart:
             copy(edges, place.topLeft(), far - strip, far, strength * math.sin(math.pi * (number + 0.5) / _STRIPS))
     ahead = front - _FEATHER / 2
     if 0 < ahead < right - left and scene.focus is None:

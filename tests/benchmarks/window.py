@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from backscope.gui import create_window
 from backscope.gui.graph.edge_drawing import draw_lines
+from backscope.gui.graph.layout import Column, Layout
 from backscope.gui.state.script import Phase
 from backscope.model.data.builtin import mnist
 from backscope.model.numbers import figures
@@ -70,17 +71,15 @@ def row(work, ours, theirs, against, target, ratio=None):
     )
 
 
-def all_lines(view):
-    """One batched, antialiased drawLines of every edge, where the graph has them, with Qt's fastest pen."""
-    layout, sizes = view.scene.layout, view.scene.trace.network.sizes
-    ends = np.concatenate(
-        [layout.ends(n, *np.indices(sizes[n - 1 : n + 1]).reshape(2, -1)) for n in range(1, len(sizes))]
-    )
-    image = QImage(view.size(), QImage.Format.Format_ARGB32_Premultiplied)
+def all_lines(layout):
+    """One batched, antialiased drawLines of every edge of `layout`, with Qt's fastest pen."""
+    sizes = [column.count for column in layout.columns]
+    ends = [layout.ends(n, *np.indices(sizes[n - 1 : n + 1]).reshape(2, -1)) for n in range(1, len(sizes))]
+    image = QImage(round(layout.width), round(layout.height), QImage.Format.Format_ARGB32_Premultiplied)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(255, 176, 64, 40), 0))
-        return statistics.median(seconds(draw_lines, painter, ends) for _ in range(5))
+        return statistics.median(seconds(draw_lines, painter, np.concatenate(ends)) for _ in range(5))
 
 
 def frames(state):
@@ -171,9 +170,14 @@ def measure():
     window.show()
     state, view = window.state, window.findChild(QWidget, "network_view")
     wait_until(lambda: not state.playback.is_playing)
-    lines = all_lines(view)
-    yield row("An animation frame", frames(state), lines, "all edges as lines", "50×")
-    yield row("Pen move to repainted window", pen_moves(window), lines, "the same", "15×")
+    columns = (Column(40 + 1360 * n / 3, 20, 860, size) for n, size in enumerate((784, 128, 64, 10)))
+    whole, short = all_lines(Layout(1440, 900, tuple(columns))), all_lines(view.scene.layout)
+    for work, ours, target in (
+        ("An animation frame", frames(state), "50×"),
+        ("Pen move to repaint", pen_moves(window), "15×"),
+    ):
+        yield row(work, ours, whole, "all edges as lines across 1440×900", target)
+        yield row(work, ours, short, "the same lines, as short as the graph has them", "")
     small = to_picture(state, view)
 
     windowed, headless = training(state)
