@@ -2,7 +2,6 @@
 
 import os
 import statistics
-import time
 import warnings
 
 import numpy as np
@@ -12,7 +11,9 @@ from backscope.model.data.builtin import mnist
 from backscope.model.training.run import Run
 from backscope.model.training.settings import Settings
 from backscope.model.training.training import train_run
+from tests.benchmarks.timing import seconds
 
+HEADINGS = ("Work", "Backscope", "Fastest peer", "Ratio", "Target")
 CASES = [
     ((16, 16), 32, {"sgd": 4, "adam": 4}),
     ((128, 64), 64, {"sgd": 2, "adam": 2}),
@@ -29,12 +30,7 @@ def backscope(hidden, batch, optimizer):
 
 
 def timed(epoch):
-    def once():
-        began = time.perf_counter()
-        epoch()
-        return time.perf_counter() - began
-
-    return statistics.median(once() for _ in range(EPOCHS))
+    return statistics.median(seconds(epoch) for _ in range(EPOCHS))
 
 
 def pytorch(hidden, batch, optimizer, threads, x, y):

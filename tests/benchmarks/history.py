@@ -1,7 +1,5 @@
 """What a long run's history takes, and how long the worst refinement to an exact step is.
 
-python -m tests.benchmarks.history
-
 Both runs are really trained, as the window trains them. The reader's size runs on 256 samples, so that 1,000 epochs
 are quick; its refinement on all of MNIST is the same gap in epochs, timed on all of MNIST.
 """
@@ -22,6 +20,9 @@ from backscope.model.training.progress import train_through
 from backscope.model.training.run import Run
 from backscope.model.training.settings import Settings, settings_for
 from backscope.model.training.threads import blas_threads
+from tests.benchmarks.timing import duration
+
+HEADINGS = ("Run", "Checkpoints", "History", "Longest replay")
 
 
 def held_by(run):
@@ -35,8 +36,8 @@ def held_by(run):
     return size
 
 
-def measure(title, data, settings, steps):
-    """Returns the longest gap between checkpoints, in epochs."""
+def train(title, data, settings, steps):
+    """Returns the table's row, and the longest gap between checkpoints, in epochs."""
     run = Run.begin(data, settings)
     branch = run.branches[0]
     segment = run.ready_to_train(branch)
@@ -49,12 +50,14 @@ def measure(title, data, settings, steps):
     replayed = run.replay(segment, segment.checkpoints[at], kept[at + 1])
     seconds = time.process_time() - began
     is_exact = replayed.parameters.tobytes() == segment.checkpoints[at + 1].parameters.tobytes()
-    print(
-        f"{title}: {branch.end:,} steps, {len(kept)} checkpoints, {len(segment.metrics):,} metrics, "
-        f"{held_by(run) / 1e6:.1f} MB; longest replay {kept[at + 1] - kept[at]:,} steps in {seconds:.2f} s, "
-        f"{'the same bits' if is_exact else 'OTHER BITS'}"
+    assert is_exact
+    row = (
+        title,
+        f"{len(kept)}",
+        f"{held_by(run) / 1e6:.1f} MB",
+        f"{kept[at + 1] - kept[at]:,} steps in {duration(seconds)}",
     )
-    return (kept[at + 1] - kept[at]) / plan.steps_per_epoch
+    return row, (kept[at + 1] - kept[at]) / plan.steps_per_epoch
 
 
 def seconds_for(epochs):
@@ -66,15 +69,11 @@ def seconds_for(epochs):
     return time.process_time() - began
 
 
-def main():
+def measure():
     with blas_threads():
         whole = mnist()
         few = Dataset("MNIST", whole.source, whole.train.head(256), whole.test.head(256), whole.signature)
-        gap = measure("784-128-64-10, Adam, 1,000 epochs", few, Settings(), 2000)
-        print(f"  that gap of {gap:g} epochs on all of MNIST: {seconds_for(gap):.1f} s")
+        row, gap = train("784-128-64-10, Adam, 1,000 epochs", few, Settings(), 2000)
+        yield *row[:3], f"{gap:g} epochs of MNIST in {duration(seconds_for(gap))}"
         spiral = toy("spiral")
-        measure("2-8-8-3 on the spiral, Adam", spiral, settings_for(spiral), 1_000_000)
-
-
-if __name__ == "__main__":
-    main()
+        yield train("2-8-8-3 on the spiral, a million steps", spiral, settings_for(spiral), 1_000_000)[0]

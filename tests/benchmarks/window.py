@@ -3,7 +3,6 @@
 import statistics
 import subprocess
 import sys
-import time
 
 import numpy as np
 import psutil
@@ -17,11 +16,12 @@ from backscope.gui.graph.edge_drawing import draw_lines
 from backscope.gui.graph.layout import Column, Layout
 from backscope.gui.state.script import Phase
 from backscope.model.data.builtin import mnist
-from backscope.model.numbers import figures
 from backscope.model.training.run import Run
 from backscope.model.training.settings import Settings
 from backscope.model.training.training import train_run
+from tests.benchmarks.timing import duration, seconds
 
+HEADINGS = ("Work", "Backscope", "Against", "Ratio", "Target")
 LAUNCH = """
 from backscope.gui import create_window
 from PySide6.QtTest import QTest
@@ -45,12 +45,6 @@ os._exit(0)
 """
 
 
-def seconds(work, *arguments):
-    began = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - began
-
-
 def wait_until(holds):
     """Run the event loop as the program does, idle between events."""
     loop, timer = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -64,8 +58,8 @@ def wait_until(holds):
 def row(work, ours, theirs, against, target, ratio=None):
     return (
         work,
-        f"{figures(ours * 1000)} ms",
-        f"{figures(theirs * 1000)} ms ({against})",
+        duration(ours),
+        f"{duration(theirs)} ({against})",
         ratio or f"{theirs / ours:.1f}×",
         target,
     )
