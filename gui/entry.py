@@ -40,6 +40,9 @@ def main(words: Sequence[str] | None = None) -> int:
     except BackscopeError as error:
         say_error(error)
         return 1
+    except MemoryError:
+        say_error("there is not enough memory for this network or data")
+        return 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # as in `backscope train | head`
@@ -64,7 +67,14 @@ def _window(words: Sequence[str]) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="a run, network, problem, picture or table")
-    path = parser.parse_args(words).file
+    parser.add_argument("--version", action="store_true", help="print the version")
+    arguments = parser.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print("backscope", version("backscope"))
+        return 0
+    path = arguments.file
     if path and not path.exists():
         parser.error(f"{path}: no such file or command")
     from backscope.gui.application import run_window

@@ -2,7 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from backscope.assets import READER
 from backscope.model.data import loading
@@ -10,43 +10,49 @@ from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.errors import BackscopeError
 from backscope.model.exchange import exporting
 from backscope.model.exchange.draft import Answers
-from backscope.model.exchange.matching import data_for_run
+from backscope.model.exchange.matching import attach_own_data, data_for_run, matched
 from backscope.model.exchange.objects import as_run
 from backscope.model.exchange.opening import open_model
 from backscope.model.exchange.scored_rows import samples_of, usual_rows
 from backscope.model.exchange.subject import Subject
 from backscope.model.files.run_file import save_run
+from backscope.model.network.model import Task
 from backscope.model.training.metrics import Score, score
 from backscope.model.training.run import Run
 from backscope.model.training.settings import settings_for
-from backscope.model.training.training import train_run
+from backscope.model.training.training import carry_on, train_run
 
 File = str | PathLike[str]
 
 
-def load_data(data: File | Dataset, target: str | None = None) -> Dataset:
+def load_data(data: File | Dataset, target: str | None = None, task: Task | None = None) -> Dataset:
     """A built-in data set by its name, or the user's own by its path. `target` is a table's column to predict."""
-    return data if isinstance(data, Dataset) else loading.load_data(DataSource(str(data), target))
+    if isinstance(data, Dataset):
+        if target is not None or task is not None:
+            raise BackscopeError("a Dataset has its target and task already; give them where it is loaded")
+        return data
+    if not isinstance(data, str | PathLike):
+        raise BackscopeError(
+            f"the data must be a name, a path or a Dataset, not a {type(data).__name__}; "
+            "for arrays, numpy.savez('data.npz', X=X, y=y) makes a file to give"
+        )
+    if task not in (None, *get_args(Task)):
+        raise BackscopeError(f"unknown task {task!r}; choose classify or regress")
+    return loading.load_data(DataSource(str(data), target, task))
 
 
-def train(data: File | Dataset = "mnist", **settings: Any) -> Run:
+def train(data: File | Dataset = "mnist", target: str | None = None, task: Task | None = None, **settings: Any) -> Run:
     """A new run, trained under the defaults that suit the data, with `settings` (see `Settings`) in their place."""
-    chosen = load_data(data)
+    chosen = load_data(data, target, task)
     run = Run.begin(chosen, settings_for(chosen).changed(**settings))
     return resume(run, run.branches[0].tip.plan.settings.epochs)
 
 
 def resume(run: Run, epochs: int, **settings: Any) -> Run:
     """Train the run's newest branch for `epochs` more, in place. `settings` change from here on."""
-    branch = run.branches[-1]
-    before = branch.tip.plan.settings
-    before.changed(epochs=epochs)  # refuses what is not a count of epochs
-    if run.data is None and run.source and Path(run.source.name).exists():
-        run.attach(data_for_run(run, run.source))
-    run.require_data()
-    if (after := before.changed(**settings)) != before:
-        run.change(branch, branch.tip.checkpoints[-1], settings=after)
-    for _ in train_run(run, branch, epochs):
+    attach_own_data(run)
+    carry_on(run, run.branches[-1], settings | {"epochs": epochs})
+    for _ in train_run(run, run.branches[-1], epochs):
         pass
     return run
 
@@ -66,9 +72,13 @@ def load(source: Any = READER, data: File | Dataset | None = None, **answers: An
 
 def evaluate(run: Run, data: File | Dataset | None = None) -> Score:
     """The run's score on `data`, or on its own data: on the test split, but on all of a file that is new to it."""
-    if isinstance(data, str | PathLike):
-        data = data_for_run(run, DataSource(str(data)))
-    scored = as_run(run.snapshot(), data=data)
+    scored = _run(run).snapshot()
+    if data is None:
+        attach_own_data(scored)
+    elif isinstance(data, str | PathLike):
+        scored.attach(data_for_run(scored, DataSource(str(data))))
+    else:
+        scored.attach(matched(load_data(data), scored.model.signature))
     subject, chosen = Subject(scored), scored.require_data()
     return score(subject.model, samples_of(chosen, usual_rows(subject, chosen)), subject.settings.loss)
 

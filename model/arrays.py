@@ -17,6 +17,11 @@ def unreported(_share: float) -> None:
     """The `Report` of a caller that does not watch."""
 
 
+def part_of(report: Report, start: float, end: float) -> Report:
+    """The report of one stage of the work, which fills the share from `start` to `end`."""
+    return lambda share: report(start + share * (end - start))
+
+
 def frozen(values: Array) -> Array:
     """A read-only view, so that a record cannot be changed through it."""
     view = np.asarray(values).view()

@@ -95,7 +95,7 @@ def _diagonal_stall(facts: Examination) -> Hint | None:
         f"Only {percent(facts.accuracy)} of the answers are right. The exact δ of a softmax adds up to 0, since moving "
         "all its sums together changes nothing. The diagonal rule's δ does not, and on large weights that useless push "
         f"drowns the useful one: the output sums now average {figures(float(facts.seen.passed.z[-1].mean()))}. "
-        "Use the exact derivative, or smaller initial weights.",
+        f"Use the exact derivative, or smaller initial weights{', or no dropout' * bool(facts.plan.settings.dropout)}.",
         facts.model.network.depth,
         {"softmax_derivative": "exact"},
     )

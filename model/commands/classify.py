@@ -6,10 +6,11 @@ from pathlib import Path
 from backscope.model.arrays import Array
 from backscope.model.commands.console import add_json_option, progress_bar, say, say_error, say_json
 from backscope.model.commands.model_option import add_model_options, chosen_model
-from backscope.model.errors import BackscopeError
+from backscope.model.errors import BackscopeError, naming
 from backscope.model.handwriting.preparation import prepare_picture
 from backscope.model.handwriting.verdict import digit_side, read_digit, verdict
 from backscope.model.numbers import percent
+from backscope.model.text import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     model = chosen_model(arguments).model
-    try:
+    with naming(arguments.model):
         side = digit_side(model)
-    except BackscopeError as error:
-        raise BackscopeError(f"{arguments.model}: {error}") from error
     status = 0
     with progress_bar("Reading") as report:
         for done, name in enumerate(arguments.images):
@@ -43,8 +42,7 @@ def execute(arguments: argparse.Namespace) -> int:
 def _print_json(name: str, probabilities: Array | None) -> None:
     found = None if probabilities is None else verdict(probabilities)
     digit, sure = (found.answer, found.sure) if found else (None, False)
-    printable = name.encode(errors="backslashreplace").decode()  # a file's name need not be valid text
-    say_json({"file": printable, "digit": digit, "probabilities": probabilities, "sure": sure})
+    say_json({"file": printable(name), "digit": digit, "probabilities": probabilities, "sure": sure})
 
 
 def _print(name: str, probabilities: Array | None) -> None:

@@ -49,8 +49,13 @@ def execute(arguments: argparse.Namespace) -> int:
     for note in data.notes:
         if rows != "all" or "held out" not in note:
             say(note)
-    accuracy = "" if result.accuracy is None else f"accuracy {percent(result.accuracy, 2)}, "
-    say(f"{data.title}, {_described(subject, data, rows, len(samples))}: {accuracy}loss {figures(result.loss, 4)}")
+    loss = f"loss {figures(result.loss, 4)}"
+    if result.accuracy is None:
+        error = float(np.sqrt(np.mean((result.predictions - samples.targets) ** 2)))
+        found = f"{loss}, root mean squared error {figures(error, 4)} in the target's own units"
+    else:
+        found = f"accuracy {percent(result.accuracy, 2)}, {loss}"
+    say(f"{data.title}, {_described(subject, data, rows, len(samples))}: {found}")
     if len(names) <= _WIDEST_TABLE and result.confusion is not None:
         say(_table(result.confusion, names))
     return 0

@@ -17,6 +17,7 @@ from backscope.model.exchange.exporting import FORMATS, Format, export, format_o
 from backscope.model.exchange.subject import Subject
 from backscope.model.presets.catalogue import preset_named
 from backscope.model.problems.problem_file import load_problem
+from backscope.model.text import printable
 
 
 def configure(parser: argparse.ArgumentParser, formats: Mapping[str, Format] = FORMATS) -> None:
@@ -34,7 +35,7 @@ def execute(arguments: argparse.Namespace, formats: Mapping[str, Format] = FORMA
     with progress_bar("Exporting") as report:
         export(subject, arguments.out, report, formats)
     if arguments.json:
-        say_json({"file": str(arguments.out).encode(errors="backslashreplace").decode(), "format": chosen.title})
+        say_json({"file": printable(str(arguments.out)), "format": chosen.title})
         return 0
     say_import_notes(arguments, subject)
     say(f"Wrote {arguments.out} ({chosen.title})." + (f" {chosen.remark(subject)}" if chosen.remark else ""))

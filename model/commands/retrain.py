@@ -1,11 +1,11 @@
 """Train the shipped reader again, from MNIST, recorded pen strokes and synthetic ones. It needs PyTorch."""
 
 import argparse
-import os
 from pathlib import Path
 
 from backscope.model.commands.console import add_json_option, progress_bar, say, say_json
 from backscope.model.errors import BackscopeError
+from backscope.model.files.atomic import require_writable
 from backscope.model.files.run_file import save_run
 from backscope.model.handwriting.reader.recipe import Recipe, make_reader
 from backscope.model.handwriting.reader.teacher import require_torch, train_teacher
@@ -25,8 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     if not 0 < arguments.effort <= 4 or not 0 <= arguments.seed < 2**32:
         raise BackscopeError("--effort must be above 0 and at most 4, and --seed from 0 to 4,294,967,295")
-    if arguments.out.is_dir() or not os.access(arguments.out.parent, os.W_OK):  # found before the work, not after
-        raise BackscopeError(f"{arguments.out}: cannot be written")
+    require_writable(arguments.out)
     digits = read_unipen(arguments.strokes)
     require_torch()
     outcome = make_reader(digits, Recipe(seed=arguments.seed).scaled(arguments.effort), train_teacher, progress_bar)

@@ -7,7 +7,7 @@ from typing import Any
 from backscope.model.commands.console import add_json_option, progress_bar, say, say_json
 from backscope.model.errors import BackscopeError, naming
 from backscope.model.explain.notation import NOTATIONS
-from backscope.model.files.atomic import atomic_write
+from backscope.model.files.atomic import atomic_write, same_file
 from backscope.model.network.network import Network
 from backscope.model.network.trace import Trace
 from backscope.model.problems.document import FORMATS, SUFFIXES, write_up
@@ -38,7 +38,7 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.json:
         say_json(_results(problem.trace))
         return 0
-    if out and out.exists() and out.samefile(arguments.problem):
+    if out and same_file(out, arguments.problem):
         raise BackscopeError(f"{out}: that is the problem itself; write to another file")
     with naming(arguments.problem), progress_bar("Writing") as report:
         solution = Solution(problem, arguments.notation)

@@ -2,8 +2,10 @@
 
 import argparse
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -11,18 +13,21 @@ from typing import Any
 import msgspec
 
 from backscope.model.commands.console import add_json_option, progress_bar, say, say_json
-from backscope.model.data.dataset import Dataset, DataSource
+from backscope.model.data.dataset import DataSource
 from backscope.model.data.loading import load_data
-from backscope.model.errors import BackscopeError
-from backscope.model.exchange.matching import data_for_run
+from backscope.model.errors import BackscopeError, naming
+from backscope.model.exchange.exporting import FORMATS
+from backscope.model.exchange.matching import attach_own_data, data_for_run
+from backscope.model.exchange.subject import Subject
+from backscope.model.files.atomic import require_writable, same_file
 from backscope.model.files.manifest import View
-from backscope.model.files.run_file import load_run, save_run
+from backscope.model.files.run_file import SUFFIX, load_run, require_not_data, save_run
 from backscope.model.numbers import figures, percent
 from backscope.model.presets.catalogue import PRESETS, preset_named
 from backscope.model.training.metrics import Metric
 from backscope.model.training.run import Branch, Run
 from backscope.model.training.settings import ABOUT, Settings, settings_for
-from backscope.model.training.training import train_run
+from backscope.model.training.training import carry_on, train_run
 
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
@@ -51,62 +56,89 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
+    out = arguments.out
+    if (arguments.target or arguments.task) and not arguments.data:
+        raise BackscopeError("--target and --task describe the file that --data names")
+    if arguments.resume and (arguments.preset or arguments.task):
+        raise BackscopeError("--preset and --task are for a new run, so they cannot go with --resume")
+    if out:
+        _require_run_file(out)
     changes = {name: getattr(arguments, name) for name in ABOUT if getattr(arguments, name) is not None}
-    run, branch, view = _resume(arguments, changes) if arguments.resume else _begin(arguments, changes)
-    plan = branch.tip.plan
+    run, view = _resume(arguments, changes) if arguments.resume else (_begin(arguments, changes), View())
+    branch = view.branch_of(run)
+    if out:
+        require_not_data(run, out)
+    epochs = changes.get("epochs", branch.tip.plan.settings.epochs)
     if not arguments.json:
-        for note in run.require_data().notes:
-            say(note)
-        say(f"{run.require_data().title}: {'-'.join(map(str, plan.architecture.sizes))}, {plan.settings.summary}")
-    if arguments.out:
-        save_run(run, arguments.out, view)  # so that a place that cannot be written is found before the work
-    try:
-        with _interruption() as interrupted:
-            _train(run, branch, changes.get("epochs", plan.settings.epochs), arguments, interrupted)
-    finally:
-        if arguments.out:
-            with _interruption():
-                save_run(run, arguments.out, view)
-            if not arguments.json:
-                say(f"Saved {arguments.out}")
-    return 130 if interrupted.is_set() else 0
+        _introduce(Subject(run, view), epochs, arguments)
+    is_finished = False
+    with _interruption() as interrupted:
+        try:
+            is_finished = _train(run, branch, epochs, arguments, interrupted)
+        finally:
+            if out:
+                _save(Subject(run, view), arguments, is_finished=is_finished)
+    return 0 if is_finished else 130
 
 
-def _begin(arguments: argparse.Namespace, changes: dict[str, Any]) -> tuple[Run, Branch, View]:
-    source = DataSource(arguments.data or "mnist", arguments.target, arguments.task)
-    if arguments.preset:
-        run = preset_named(arguments.preset).begin(_load(source) if arguments.data else None, **changes)
-    else:
-        data = _load(source)
-        run = Run.begin(data, settings_for(data).changed(**changes))
-    return run, run.branches[0], View()
+def _require_run_file(out: Path) -> None:
+    if out.suffix.lower() in FORMATS.keys() - {SUFFIX}:
+        raise BackscopeError(f"{out}: --out saves a {SUFFIX} file; `backscope export` turns that into {out.suffix}")
+    require_writable(out)
 
 
-def _resume(arguments: argparse.Namespace, changes: dict[str, Any]) -> tuple[Run, Branch, View]:
-    if arguments.preset:
-        raise BackscopeError("--preset starts a new run, so it cannot go with --resume")
+def _begin(arguments: argparse.Namespace, changes: dict[str, Any]) -> Run:
+    preset = preset_named(arguments.preset) if arguments.preset else None
+    if preset and not arguments.data:
+        return preset.begin(**changes)
+    with progress_bar("Reading") as report:
+        data = load_data(DataSource(arguments.data or "mnist", arguments.target, arguments.task), report)
+    return preset.begin(data, **changes) if preset else Run.begin(data, settings_for(data).changed(**changes))
+
+
+def _resume(arguments: argparse.Namespace, changes: dict[str, Any]) -> tuple[Run, View]:
     run, view = load_run(arguments.resume)
-    if arguments.data:
-        run.attach(_load(DataSource(arguments.data, arguments.target), run))
-    elif run.data is None:
-        if run.source is None or not Path(run.source.name).exists():
+    with progress_bar("Reading") as report:
+        if arguments.data:
+            run.attach(data_for_run(run, DataSource(arguments.data, arguments.target), report))
+        elif not attach_own_data(run, report):
             missing = f"its data is no longer at {run.source.name}" if run.source else "it has no data"
             raise BackscopeError(f"{arguments.resume}: {missing}; give it with --data")
-        run.attach(_load(run.source, run))
-    branch = run.branches[-1 if view.branch is None else view.branch]
-    before = branch.tip.plan.settings
-    after = before.changed(**{name: value for name, value in changes.items() if name != "epochs"})
-    if after != before:
-        run.change(branch, branch.tip.checkpoints[-1], settings=after)
-    return run, branch, msgspec.structs.replace(view, step=None)
+    with naming(arguments.resume):
+        carry_on(run, view.branch_of(run), changes)
+    return run, msgspec.structs.replace(view, step=None)
 
 
-def _load(source: DataSource, run: Run | None = None) -> Dataset:
-    with progress_bar("Reading") as report:
-        return data_for_run(run, source, report) if run else load_data(source, report)
+def _introduce(subject: Subject, epochs: int, arguments: argparse.Namespace) -> None:
+    data, plan = subject.run.require_data(), subject.branch.tip.plan
+    for note in data.notes:
+        say(note)
+    if subject.step and data.held_out and not subject.learnt_from(data):
+        say("These are not the samples that it was trained on. If the two overlap, it has seen some of the test ones.")
+    horizon, end = plan.settings.horizon, plan.place(subject.step)[0] + epochs
+    if plan.settings.schedule != "constant" and end > horizon:
+        rate = figures(plan.settings.rate_at(end))
+        say(
+            f"Past epoch {horizon}, the schedule holds the rate at {rate}. --horizon {end} would stretch it to the end."
+        )
+    if arguments.resume and not arguments.out:
+        say(f"Without --out, this training is not saved, and {arguments.resume} stays as it is.")
+    say(f"{data.title}: {'-'.join(map(str, plan.architecture.sizes))}, {plan.settings.summary}")
 
 
-def _train(run: Run, branch: Branch, epochs: int, arguments: argparse.Namespace, interrupted: Event) -> None:
+def _save(subject: Subject, arguments: argparse.Namespace, *, is_finished: bool) -> None:
+    """A run that stopped early replaces no file but the one that it continues, and a diverged run not even that."""
+    out = arguments.out
+    continues = arguments.resume and same_file(out, arguments.resume) and not subject.branch.tip.diverges
+    if out.exists() and not (is_finished or continues):
+        out = next(path for number in count(1) if not (path := out.with_stem(f"{out.stem}-stopped-{number}")).exists())
+    save_run(subject.run, out, subject.view)
+    if not arguments.json:
+        say(f"Saved {out}" + ("" if out == arguments.out else f", and left {arguments.out} as it was"))
+
+
+def _train(run: Run, branch: Branch, epochs: int, arguments: argparse.Namespace, interrupted: Event) -> bool:
+    """Returns whether it got to the end."""
     plan, seconds = branch.tip.plan, 0.0
     first = plan.place(branch.end)[0]
     with progress_bar("Training") as report:
@@ -118,7 +150,8 @@ def _train(run: Run, branch: Branch, epochs: int, arguments: argparse.Namespace,
                 _print_epoch(epoch, seconds, progress.metric, as_json=arguments.json)
                 seconds = 0.0
             if interrupted.is_set():
-                return
+                return False
+    return True
 
 
 def _print_epoch(epoch: int, seconds: float, metric: Metric, *, as_json: bool) -> None:
@@ -133,9 +166,11 @@ def _print_epoch(epoch: int, seconds: float, metric: Metric, *, as_json: bool) -
 
 @contextmanager
 def _interruption() -> Iterator[Event]:
-    """Turn Ctrl+C into a flag, so that it never lands in the middle of recording or saving."""
+    """Turn Ctrl+C or a closed terminal into a flag, so that it never lands in the middle of recording or saving."""
     interrupted = Event()
-    numbers = (signal.SIGINT, signal.SIGTERM)
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # nohup has it ignored
+        numbers.append(signal.SIGHUP)
     handlers = [signal.signal(number, lambda *_: interrupted.set()) for number in numbers]
     try:
         yield interrupted

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from backscope.model.arrays import Array
-from backscope.model.data.cells import LARGEST, tidy
 from backscope.model.data.column import Column, numbered_columns
 from backscope.model.data.pictures import as_pictures, picture_shape
 from backscope.model.data.samples import Samples
 from backscope.model.errors import BackscopeError
-from backscope.model.limits import MAX_CELLS, MAX_COLUMNS, MAX_SAMPLES, require_at_most
+from backscope.model.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE, MAX_SAMPLES, require_at_most
 from backscope.model.network.model import Signature
+from backscope.model.text import tidy
 
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
@@ -29,8 +29,8 @@ def array_samples(parts: Sequence[tuple[Array, Array]], like: Signature | None, 
     require_at_most(sum(len(x) for x, _ in parts), MAX_SAMPLES, "samples")
     require_at_most(sum(x.size for x, _ in parts), MAX_CELLS, "input values")
     x, y = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-    if x.dtype.kind == "f" and max(float(np.fmax.reduce(x, None)), -float(np.fmin.reduce(x, None))) > LARGEST:
-        raise BackscopeError(f"its inputs hold a number that is infinite or larger than {LARGEST:g}")
+    if x.dtype.kind == "f" and max(float(np.fmax.reduce(x, None)), -float(np.fmin.reduce(x, None))) > MAX_MAGNITUDE:
+        raise BackscopeError(f"its inputs hold a number that is infinite or larger than {MAX_MAGNITUDE:g}")
     x = _grey(x, notes)
     require_at_most(math.prod(x.shape[1:]), MAX_COLUMNS, "inputs for a sample")
     rows = x.reshape(len(x), -1)
@@ -63,7 +63,7 @@ def _targets(y: Array, notes: list[str]) -> list[Column]:
     require_at_most(y.shape[1], MAX_COLUMNS, "target values for a sample")
     with np.errstate(all="ignore"):
         y = y.astype(float)
-    if len(bad := np.flatnonzero(~(np.abs(y) <= LARGEST).all(axis=1))):
+    if len(bad := np.flatnonzero(~(np.abs(y) <= MAX_MAGNITUDE).all(axis=1))):
         raise BackscopeError(f"the target of sample {bad[0] + 1:,} is missing, infinite or too large")
     if y.shape[1] > 1 and np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all():
         notes.append("The one-hot targets were read as classes, numbered from 0.")

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterable
 
 from backscope.model.errors import BackscopeError
+from backscope.model.limits import MAX_MAGNITUDE
+from backscope.model.text import tidy
 
-LARGEST = 1e30
-"""Larger numbers would overflow the floats that training uses."""
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 _SHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 NO_NUMBER = frozenset({"none", "-", "--", "–", "—", ".", "..", "missing", "unknown", "n.a."}) | _SHEET_ERRORS
@@ -19,13 +19,7 @@ _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+(?:\.[0-9]*)?")
 _TO_ASCII = str.maketrans("−０１２３４５６７８９．，－", "-0123456789.,-")
 _SIGNS = "$€£¥% "
 _ACCOUNTING = re.compile(r"\((.+)\)|(.+)-|-([$€£¥].+)")  # (4.50), 4.50- and -$4.50
-_SWAP_MARKS = str.maketrans(",.", ".,")
-_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
-
-
-def tidy(cell: str) -> str:
-    """The cell without what nobody sees: stray spaces, control characters, and accents stored apart."""
-    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", cell)).split())
+SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 def key(word: str) -> str:
@@ -43,17 +37,12 @@ def is_missing(word: str) -> bool:
     return word.casefold() in _MISSING
 
 
-def number_name(value: float) -> str:
-    """A number as the name of a class: 7, not 7.0."""
-    return f"{value + 0.0:.15g}"
-
-
 def readings(word: str) -> tuple[float | None, float | None]:
     """The number that a tidy cell holds if the decimal mark is a point, and if it is a comma."""
     text = word.translate(_TO_ASCII).strip(_SIGNS)
     if negative := _ACCOUNTING.fullmatch(text):
         text = "-" + (negative[1] or negative[2] or negative[3]).strip(_SIGNS)
-    return _with_point(text), _with_point(text.translate(_SWAP_MARKS))
+    return _with_point(text), _with_point(text.translate(SWAP_MARKS))
 
 
 def _with_point(text: str) -> float | None:
@@ -83,6 +72,6 @@ def read_cell(cell: str, marks: str) -> float | str:
             )
         point = comma if marks == "," else point
     number = comma if point is None else point
-    if number is not None and abs(number) > LARGEST:
-        raise BackscopeError(f"{word[:40]!r} is too large a number; the limit is {LARGEST:g}")
+    if number is not None and abs(number) > MAX_MAGNITUDE:
+        raise BackscopeError(f"{word[:40]!r} is too large a number; the limit is {MAX_MAGNITUDE:g}")
     return word if number is None else number

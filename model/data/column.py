@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from backscope.model.arrays import Array
-from backscope.model.data.cells import key, number_name, tidy
+from backscope.model.data.cells import key
+from backscope.model.text import class_name, natural_order
 
 _ID_NAME = re.compile(r"(?i:(.*[\s_.-])?id|index|idx|no\.?|nr\.?|#|row(names|number)?|unnamed: 0)|.*[a-z]I[dD]")
 
@@ -52,7 +52,7 @@ class Column:
         """The distinct values in their natural order, and each cell's place among them (−1 where it is missing)."""
         if not self.is_text:
             numbers, places = np.unique(self.values, return_inverse=True)
-            return [number_name(n) for n in numbers[~np.isnan(numbers)]], np.where(self.missing, -1, places)
+            return [class_name(n) for n in numbers[~np.isnan(numbers)]], np.where(self.missing, -1, places)
         names = sorted(set(self.values) - {""}, key=natural_order)
         place = {name: at for at, name in enumerate(names)} | {"": -1}
         return names, np.fromiter(map(place.__getitem__, self.values), int, len(self.values))
@@ -70,18 +70,3 @@ def one_spelling(words: Array) -> Array:
     usual: dict[str, str] = {}
     spelling = {word: usual.setdefault(key(word), word) for word, _ in Counter(words).most_common()}
     return np.array([spelling[word] for word in words], object)
-
-
-def natural_order(name: str) -> tuple[list[str], str]:
-    """Sorts "class 2" before "class 10"."""
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())], name
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """The first few names, for a message."""
-    shown = ", ".join(name if len(name) <= 40 else f"{name[:39]}…" for name in map(tidy, names[:most]))
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from backscope.model.data.cells import is_missing, readings, tidy
+from backscope.model.data.cells import is_missing, readings
 from backscope.model.errors import BackscopeError
 from backscope.model.limits import MAX_COLUMNS, MAX_SAMPLES, require_at_most
+from backscope.model.text import tidy
 
 _SEPARATORS = {",": ",", ";": ";", "\t": "\t", "|": r"\|", " ": r"\d +[-.\d]"}
 _CHARACTERS_AT_ONCE = 1 << 20

@@ -7,10 +7,11 @@ import numpy as np
 
 from backscope.model.arrays import Array
 from backscope.model.data.cells import key, name_key
-from backscope.model.data.column import Column, counted, listed
+from backscope.model.data.column import Column
 from backscope.model.errors import BackscopeError
 from backscope.model.limits import MAX_CELLS, MAX_COLUMNS, require_at_most
 from backscope.model.network.model import Signature
+from backscope.model.text import counted, listed
 
 MOST_CATEGORIES = 100
 _IS = " = "

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from backscope.model.arrays import Array, Report, unreported
+from backscope.model.arrays import Array, Report, part_of, unreported
 from backscope.model.data.array_samples import array_samples
-from backscope.model.data.column import listed
 from backscope.model.data.samples import Samples
-from backscope.model.data.unpacking import part_of, unpack
+from backscope.model.data.unpacking import unpack
 from backscope.model.errors import BackscopeError, naming
 from backscope.model.limits import MAX_CELLS, require_at_most
 from backscope.model.network.model import Signature
+from backscope.model.text import listed
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _NAME = re.compile(r"(.*?)(train|t10k|test)?[-_.]?(images|labels)(?:[-_.]idx\d?)?(?:[-_.]ubyte)?(?:\.gz)?")

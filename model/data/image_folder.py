@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from backscope.model.arrays import Array, Report
-from backscope.model.data.cells import tidy
-from backscope.model.data.column import Column, counted, listed, natural_order
+from backscope.model.data.column import Column
 from backscope.model.data.pictures import Pictures
 from backscope.model.data.samples import Samples
 from backscope.model.errors import BackscopeError
 from backscope.model.handwriting.pictures import SUFFIXES, open_picture
 from backscope.model.limits import MAX_CELLS, MAX_CLASSES, MAX_SAMPLES, require_at_most
 from backscope.model.network.model import Signature
+from backscope.model.text import counted, listed, natural_order, printable, tidy
 
 _TRAIN, _TEST = ("train", "training"), ("test", "testing", "val", "valid", "validation")
 _LARGEST_KEPT, _SHRUNK = 64 * 64, (28, 28)
@@ -48,7 +48,7 @@ def _labelled_files(root: Path, notes: list[str]) -> list[tuple[str, Path]]:
     require_at_most(len(classes), MAX_CLASSES, "folders of classes")
     found = []
     for folder in classes:
-        label = tidy(folder.name.encode(errors="replace").decode()) or "?"
+        label = tidy(printable(folder.name)) or "?"
         found += [(label, file) for file in _children(folder)]
     images = [(label, file) for label, file in found if file.suffix.lower() in SUFFIXES]
     if others := [file.name for _, file in found if file.suffix.lower() not in SUFFIXES]:

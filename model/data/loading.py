@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from backscope.model.arrays import Report, unreported
+from backscope.model.arrays import Report, part_of, unreported
 from backscope.model.data.builtin import BUILT_IN
 from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.data.idx import idx_samples, idx_sets, is_idx
@@ -14,7 +14,6 @@ from backscope.model.data.npz import npz_samples
 from backscope.model.data.samples import build_dataset
 from backscope.model.data.table import read_table
 from backscope.model.data.target_choice import default_target, table_samples
-from backscope.model.data.unpacking import part_of
 from backscope.model.errors import BackscopeError, naming
 from backscope.model.network.model import Signature
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from backscope.model.arrays import Report
 from backscope.model.data.array_samples import array_samples
 from backscope.model.data.cells import name_key
-from backscope.model.data.column import listed
 from backscope.model.data.samples import Samples
 from backscope.model.errors import BackscopeError
 from backscope.model.files.archive import open_archive, read_array
 from backscope.model.limits import MAX_DATA_BYTES
 from backscope.model.network.model import Signature
+from backscope.model.text import listed
 
 _INPUTS = ("x", "images", "inputs", "features", "data", "arr0")
 _TARGETS = ("y", "labels", "label", "targets", "target", "arr1")

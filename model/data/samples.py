@@ -6,13 +6,16 @@ import msgspec
 import numpy as np
 
 from backscope.model.arrays import Array
-from backscope.model.data.column import Column, counted, listed
+from backscope.model.data.column import Column
 from backscope.model.data.dataset import Dataset, DataSource, Split, scaling_named
 from backscope.model.data.encoding import choose_inputs, input_rows, match_inputs
+from backscope.model.data.lookalikes import picture_classes
 from backscope.model.data.pictures import Pictures
 from backscope.model.data.targets import class_numbers, quantities, usual_task
 from backscope.model.errors import BackscopeError
+from backscope.model.limits import MAX_MAGNITUDE
 from backscope.model.network.model import Scaling, Signature
+from backscope.model.text import counted, dimensions, listed
 
 _HOLD_OUT_EVERY = 5
 _MOST_HELD_OUT = 10_000
@@ -35,6 +38,8 @@ def build_dataset(title: str, source: DataSource, samples: Samples, like: Signat
         raise BackscopeError("it has only one sample")
     task = like.task if like else source.task or usual_task(samples.targets, of_pictures=isinstance(inputs, Pictures))
     names, targets = (class_numbers if task == "classify" else quantities)(samples.targets, like)
+    if isinstance(inputs, Pictures) and not like:
+        names = picture_classes(names, targets, title)
     if task == "classify":
         notes.append(f"It is a classification, into {len(names):,} classes: {listed(names, 12)}.")
     else:
@@ -80,10 +85,10 @@ def _split(classes: Array, train_count: int | None, notes: list[str]) -> tuple[A
 
 
 def _pixel_rows(pictures: Pictures, like: Signature | None, notes: list[str]) -> tuple[Array, float]:
-    size = "×".join(map(str, pictures.shape))
+    size = dimensions(pictures.shape)
     notes.append(f"The samples are pictures of {size} pixels.")
     if like and (pictures.rows.shape[1] != like.input_size or (like.is_picture and pictures.shape != like.input_shape)):
-        raise BackscopeError(f"its pictures are {size}, but the network takes {'×'.join(map(str, like.input_shape))}")
+        raise BackscopeError(f"its pictures are {size}, but the network takes {dimensions(like.input_shape)}")
     if like and like.is_picture and (like.full_ink > pictures.full_ink or like.full_ink < pictures.rows.max()):
         notes.append(f"Pixel values were scaled to the network's range, 0 to {like.full_ink:g}.")
         return pictures.rows * np.float32(like.full_ink / pictures.full_ink), like.full_ink
@@ -94,7 +99,7 @@ def _standardised(signature: Signature, train: Split, is_number: list[bool]) -> 
     """Inputs of 0 or 1 stay as they are: standardising a rare word would make it huge."""
     scaling = scaling_named("standard", signature, train)
     shift, factor = np.where(is_number, scaling.shift, 0), np.where(is_number, scaling.factor, 1)
-    if factor.max() > 1e30:
+    if factor.max() > MAX_MAGNITUDE:
         raise BackscopeError(f"the numbers in {signature.input_names[factor.argmax()]!r} are too tiny to train on")
     return msgspec.structs.replace(
         signature, scaling=Scaling("standard", tuple(shift.tolist()), tuple(factor.tolist()))

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from backscope.model.arrays import Array, Report, unreported
-from backscope.model.data.cells import LARGEST, NO_NUMBER, decimal_marks, name_key, number_name, read_cell, tidy
-from backscope.model.data.column import Column, counted, listed, one_spelling
+from backscope.model.arrays import Array, Report, part_of, unreported
+from backscope.model.data.cells import NO_NUMBER, SWAP_MARKS, decimal_marks, name_key, read_cell
+from backscope.model.data.column import Column, one_spelling
 from backscope.model.data.delimited import Layout, Record, find_layout, find_separator, records, text_lines
-from backscope.model.data.unpacking import part_of, unpack
+from backscope.model.data.unpacking import unpack
 from backscope.model.errors import BackscopeError
-from backscope.model.limits import MAX_CELLS, require_at_most
+from backscope.model.limits import MAX_CELLS, MAX_MAGNITUDE, require_at_most
+from backscope.model.text import class_name, counted, listed, tidy
 
 _CELLS_AT_ONCE = 100_000
 _PREVIEW_BYTES = 1 << 20
@@ -98,10 +99,8 @@ def _blocks(
         report(at / len(lines))
         end = min(len(lines), at + max(1, _CELLS_AT_ONCE // layout.width))
         # The last row may be a total, which only reading row by row would notice.
-        if (
-            "," not in marks
-            and not (irregular and end == len(lines))
-            and (block := _quick_block(lines[at:end], at, separator, marks, layout.width, irregular))
+        if not (irregular and end == len(lines)) and (
+            block := _quick_block(lines[at:end], at, separator, marks, layout.width, irregular)
         ):
             yield block
             at = end
@@ -130,16 +129,21 @@ def _quick_block(
     """The quick way, if all but the `irregular` columns are plain numbers. It gives what reading by rows would."""
     if not lines[0].strip() or len(irregular | {0}) == width:
         return None
+    swap = SWAP_MARKS if "," in marks else {}  # numpy reads only decimal points
+    if swap:
+        if marks != "," or separator == ",":
+            return None
+        lines = [line.translate(swap) for line in lines]
     place: defaultdict[str, int] = defaultdict(count().__next__)
     converters: dict[Any, Any] = dict.fromkeys(irregular, place.__getitem__)
     try:
         numbers = np.loadtxt(
             lines, delimiter=separator.strip(" ") or None, comments=None, quotechar='"', ndmin=2, converters=converters
         )
-        values, words = _read_cells(place, marks)
+        values, words = _read_cells([cell.translate(swap) for cell in place], marks)
     except ValueError:
         return None
-    if numbers.shape != (len(lines), width) or not np.abs(numbers).max() <= LARGEST:
+    if numbers.shape != (len(lines), width) or not np.abs(numbers).max() <= MAX_MAGNITUDE:
         return None
     if lines[-1].count('"') % 2 or any('"' in cell for cell in place):
         return None
@@ -262,5 +266,5 @@ def _numbers_or_words(name: str, numbers: Array, words: Array, lines: Array) -> 
                 f"line {lines[real[0]]}: {words[real[0]][:40]!r} is not a number, unlike the rest of {name!r}; "
                 "correct it or leave the cell empty"
             )
-        words[has_number] = [number_name(number) for number in numbers[has_number].tolist()]
+        words[has_number] = [class_name(number) for number in numbers[has_number].tolist()]
     return one_spelling(words)

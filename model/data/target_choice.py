@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from backscope.model.data.cells import key, name_key
-from backscope.model.data.column import Column, counted, listed
+from backscope.model.data.column import Column
 from backscope.model.data.encoding import feeds
 from backscope.model.data.pictures import Pictures, as_pictures, picture_shape
 from backscope.model.data.samples import Samples
@@ -13,6 +13,7 @@ from backscope.model.data.table import Table
 from backscope.model.data.targets import CLASS_NAMES, looks_like_classes
 from backscope.model.errors import BackscopeError
 from backscope.model.network.model import Signature
+from backscope.model.text import counted, listed
 
 _TARGET_NAMES = ("target", *CLASS_NAMES, "outcome", "output", "survived", "diagnosis", "response", "result")
 
@@ -47,7 +48,9 @@ def default_target(table: Table, like: Signature | None = None) -> Column:
 
 
 def _is_unfit(column: Column) -> bool:
-    return column.is_identifier or (column.is_text and column.distinct > max(10, len(column.values) / 2))
+    is_prose = column.is_text and column.distinct > max(10, len(column.values) / 2)
+    is_remark = column.is_text and column.distinct < 2 and bool(column.missing.any())
+    return column.is_identifier or is_prose or is_remark
 
 
 def _label_likeness(column: Column) -> tuple[bool, bool, float]:

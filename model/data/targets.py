@@ -4,10 +4,12 @@ import numpy as np
 
 from backscope.model.arrays import Array
 from backscope.model.data.cells import key, name_key
-from backscope.model.data.column import Column, listed
+from backscope.model.data.column import Column
+from backscope.model.data.lookalikes import labels_of
 from backscope.model.errors import BackscopeError
 from backscope.model.limits import MAX_CLASSES, require_at_most
 from backscope.model.network.model import Signature, Task
+from backscope.model.text import listed
 
 CLASS_NAMES = ("label", "labels", "class", "species", "variety", "digit")
 _MOST_NUMBERED_CLASSES = 20
@@ -34,7 +36,8 @@ def class_numbers(targets: list[Column], like: Signature | None) -> tuple[tuple[
     require_at_most(target.distinct, MAX_CLASSES, f"classes in {target.name!r}")
     names, places = target.categories()
     if like:
-        known = {key(name): at for at, name in enumerate(like.output_names)}
+        spellings = (labels_of(like.output_names), like.output_names)
+        known = {key(name): at for spelling in spellings for at, name in enumerate(spelling)}
         exact = {name: at for at, name in enumerate(like.output_names)}
         if unknown := [name for name in names if key(name) not in known]:
             raise BackscopeError(
@@ -44,7 +47,9 @@ def class_numbers(targets: list[Column], like: Signature | None) -> tuple[tuple[
         places = np.array([exact.get(name, known[key(name)]) for name in names])[places]
         names = list(like.output_names)
     elif len(names) < 2:
-        raise BackscopeError(f"every sample has the same {target.name!r}, so there is nothing to learn")
+        raise BackscopeError(
+            f"every sample has the same {target.name!r}, so there is nothing to learn; choose another target"
+        )
     return tuple(names), places.astype(np.uint8 if len(names) <= 256 else np.uint16)
 
 

@@ -27,8 +27,3 @@ def unpack(path: Path, report: Report = unreported, most: int = MAX_DATA_BYTES +
     if done > MAX_DATA_BYTES:
         raise BackscopeError(f"it unpacks to more than the limit of {MAX_DATA_BYTES:,} bytes")
     return b"".join(blocks)
-
-
-def part_of(report: Report, start: float, end: float) -> Report:
-    """The report of one stage of the work, which fills the share from `start` to `end`."""
-    return lambda share: report(start + share * (end - start))

@@ -11,7 +11,7 @@ from backscope.model.exchange.draft import Draft, StoredLayer
 from backscope.model.exchange.named_arrays import draft_of_arrays
 from backscope.model.exchange.record import KEY, Record
 from backscope.model.files.archive import open_archive, read_array
-from backscope.model.limits import MAX_GRAPH_NODES, MAX_MODEL_FILE_BYTES, require_at_most
+from backscope.model.limits import MAX_MODEL_ARRAYS, MAX_MODEL_FILE_BYTES, require_at_most
 from backscope.model.network.network import Network
 
 _DTYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8"}
@@ -42,7 +42,7 @@ def read_safetensors(path: Path) -> Draft:
     content = path.read_bytes()
     try:
         with safetensors.safe_open(path, "np") as file:  # type: ignore[no-untyped-call,unused-ignore]
-            require_at_most(len(file.keys()), MAX_GRAPH_NODES, "tensors")
+            require_at_most(len(file.keys()), MAX_MODEL_ARRAYS, "tensors")
             metadata = file.metadata() or {}
         # `deserialize` gives bytes, and so also bfloat16, for which numpy has no type.
         tensors = safetensors.deserialize(content)  # type: ignore[no-untyped-call,unused-ignore]
@@ -72,7 +72,7 @@ def write_safetensors(network: Network, record: Record, file: BinaryIO) -> None:
 
 def read_npz(path: Path) -> Draft:
     with open_archive(path, "an npz file", MAX_MODEL_FILE_BYTES) as archive:
-        require_at_most(len(archive.namelist()), MAX_GRAPH_NODES, "arrays")
+        require_at_most(len(archive.namelist()), MAX_MODEL_ARRAYS, "arrays")
         arrays = {name.removesuffix(".npy"): read_array(archive, name) for name in archive.namelist()}
         text = str(arrays.pop(KEY)[()]) if KEY in arrays else None
     return draft_of_arrays(arrays, Record.parse(text))

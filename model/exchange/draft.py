@@ -91,8 +91,3 @@ class UnansweredError(BackscopeError):
 
 def items(answer: str) -> tuple[str, ...]:
     return tuple(item.strip() for item in answer.split(","))
-
-
-def class_name(label: object) -> str:
-    """A label as a table spells it: 3.0 is the class 3."""
-    return str(int(label) if isinstance(label, float) and label.is_integer() else label)

@@ -14,7 +14,7 @@ from backscope.model.exchange.metrics_table import metrics_csv
 from backscope.model.exchange.subject import Subject
 from backscope.model.exchange.torch_script import torch_script
 from backscope.model.files.atomic import atomic_write
-from backscope.model.files.run_file import SUFFIX, write_run
+from backscope.model.files.run_file import SUFFIX, require_not_data, write_run
 from backscope.model.network.model import Model
 from backscope.model.network.network import finite_array
 
@@ -66,5 +66,6 @@ def format_of(path: Path, formats: Mapping[str, Format] = FORMATS) -> Format:
 def export(subject: Subject, path: Path, report: Report = unreported, formats: Mapping[str, Format] = FORMATS) -> None:
     """Write the file whole or, on an error or a cancellation, leave what was there."""
     write = format_of(path, formats).write
+    require_not_data(subject.run, path)
     with atomic_write(path) as file:
         write(subject, file, report)

@@ -7,6 +7,7 @@ import numpy as np
 
 from backscope.model.arrays import Array
 from backscope.model.network.model import Model
+from backscope.model.text import dimensions
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Interface:
     def of(cls, model: Model) -> Self:
         signature, network = model.signature, model.network
         if signature.is_picture:
-            unit, size = signature.full_ink, "×".join(map(str, signature.input_shape))
+            unit, size = signature.full_ink, dimensions(signature.input_shape)
             takes = f"a {size} picture, row by row, with pixels from 0 (blank) to 1 (full ink)"
         else:
             unit, takes = 1.0, "the values of the input columns in their own units, unscaled"

@@ -1,6 +1,7 @@
 """Data in a network's own terms, for a network that was made on other data of the same kind."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -22,6 +23,13 @@ def data_for_run(run: Run, source: DataSource, report: Report = unreported) -> D
         if columns and run.source.target in columns.names:
             source = msgspec.structs.replace(source, target=run.source.target)
     return matched(load_data(source, report, signature), signature)
+
+
+def attach_own_data(run: Run, report: Report = unreported) -> bool:
+    """Read the run's data file, if that is needed and still there. Returns whether the run now has data."""
+    if run.data is None and run.source and Path(run.source.name).exists():
+        run.attach(data_for_run(run, run.source, report))
+    return run.data is not None
 
 
 def data_for_draft(draft: Draft, source: DataSource, report: Report = unreported) -> Dataset:

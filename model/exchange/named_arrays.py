@@ -8,7 +8,8 @@ from backscope.model.arrays import Array
 from backscope.model.errors import BackscopeError
 from backscope.model.exchange.draft import LAYOUTS, TO_FROM, Arrangement, Draft, StoredLayer
 from backscope.model.exchange.record import Record
-from backscope.model.limits import MAX_LAYERS, MAX_PARAMETERS, require_at_most
+from backscope.model.limits import MAX_LAYERS, MAX_MODEL_ARRAYS, MAX_PARAMETERS, require_at_most
+from backscope.model.text import dimensions, natural_order
 
 _WEIGHTS = re.compile(r"(?<![a-z])(weights?|kernel|coefs?|theta|w)(?![a-z])|^w", re.IGNORECASE)
 _BIASES = re.compile(r"(?<![a-z])(bias(es)?|intercepts?|b)(?![a-z])|^b(?=[a-z]{1,2}$)", re.IGNORECASE)
@@ -18,9 +19,9 @@ _MOST_TRIES = 20_000
 
 def draft_of_arrays(arrays: Mapping[str, Array], record: Record | None = None, *, torch_names: bool = False) -> Draft:
     """With `torch_names`, matrices that are all called `….weight` are taken to be laid out as PyTorch's are."""
-    require_at_most(len(arrays), 8 * MAX_LAYERS, "arrays")
+    require_at_most(len(arrays), MAX_MODEL_ARRAYS, "arrays")
     require_at_most(sum(values.size for values in arrays.values()), MAX_PARAMETERS, "weights and biases")
-    names = sorted(arrays, key=_natural)
+    names = sorted(arrays, key=natural_order)
     for name in names:
         if "running_" in name or "num_batches" in name or "moving_" in name:
             raise BackscopeError(f"{name} belongs to a BatchNorm, whose place is not recorded; export to ONNX instead")
@@ -78,11 +79,6 @@ def _without(role: re.Pattern[str], name: str) -> str:
     return rest.strip("._/").lower()
 
 
-def _natural(name: str) -> list[tuple[str, int]]:
-    """A key that puts layer 2 before layer 10."""
-    return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d{0,18})", name)]
-
-
 def _series(name: str) -> str:
     return re.sub(r"\d+", "#", name)
 
@@ -98,7 +94,7 @@ def _arrangements(layers: Mapping[str, StoredLayer], layouts: Sequence[str]) -> 
         if found:
             return found
     shapes = ", ".join(
-        f"{name} {'×'.join(map(str, weights.shape))}" + ("" if biases is None else f" with {biases.size} biases")
+        f"{name} {dimensions(weights.shape)}" + ("" if biases is None else f" with {biases.size} biases")
         for name, (weights, biases) in islice(layers.items(), 12)
     )
     raise BackscopeError(f"its layers do not fit together into one chain: {shapes}")

@@ -12,13 +12,14 @@ from backscope.model.errors import BackscopeError
 from backscope.model.exchange.array_files import plain_layers
 from backscope.model.exchange.chain import Chain
 from backscope.model.exchange.completion import complete, require_agreement, run_of, usual_data
-from backscope.model.exchange.draft import FROM_TO, Answers, Arrangement, Draft, class_name
+from backscope.model.exchange.draft import FROM_TO, Answers, Arrangement, Draft
 from backscope.model.exchange.matching import matched
 from backscope.model.exchange.named_arrays import draft_of_arrays
 from backscope.model.exchange.record import Record
 from backscope.model.network.losses import usual_loss
 from backscope.model.network.model import Model
 from backscope.model.network.network import Network, finite_array
+from backscope.model.text import class_name
 from backscope.model.training.run import Run
 
 _TORCH_ACTIVATIONS = {"ReLU": "relu", "Tanh": "tanh", "Sigmoid": "sigmoid", "Softmax": "softmax"}

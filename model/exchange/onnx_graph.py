@@ -11,9 +11,10 @@ from onnx import helper
 from backscope.model.arrays import Array
 from backscope.model.errors import BackscopeError
 from backscope.model.exchange.chain import Affine, Chain
-from backscope.model.exchange.draft import Draft, class_name
+from backscope.model.exchange.draft import Draft
 from backscope.model.exchange.record import EDGE, Record
 from backscope.model.limits import MAX_WIDTH, require_at_most
+from backscope.model.text import class_name
 
 _ACTIVATIONS = {"Relu": "relu", "Tanh": "tanh", "Sigmoid": "sigmoid"}
 # These keep the order of a sample's values. A layer that then takes only a part of them is refused by `Chain.dense`.

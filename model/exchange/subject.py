@@ -20,7 +20,7 @@ class Subject:
 
     @property
     def branch(self) -> Branch:
-        return self.run.branches[-1 if self.view.branch is None else self.view.branch]
+        return self.view.branch_of(self.run)
 
     @property
     def step(self) -> int:

@@ -1,9 +1,7 @@
-"""A formula as plain text, as Qt's rich text, and as LaTeX."""
+"""A formula as plain text and as LaTeX."""
 
-import html
 import string
 import unicodedata
-from itertools import groupby
 
 from backscope.model.explain.formula import Formula, Symbol, Words
 from backscope.model.explain.layout import Digits, Grid, Mark, Marks, Raised, Root, Stack, lay_out
@@ -34,24 +32,6 @@ _IN_WORDS = (
 def plain_text(formula: Formula, digits: int = DIGITS, terms: int = TERMS) -> str:
     """One line of Unicode. A matrix is written as MATLAB writes it."""
     return _plain(lay_out(formula, digits, terms))
-
-
-def rich_text(
-    formula: Formula, digits: int = DIGITS, terms: int = TERMS, *, stacked: bool = False, ink: str = "gray"
-) -> str:
-    """HTML that Qt understands. It wraps as text does, unless it holds a matrix or its fractions are `stacked`.
-
-    Qt can set those only as a table. `ink` is the colour of their rules and brackets.
-    """
-    marks = lay_out(formula, digits, terms)
-    blocks = (Grid, Stack) if stacked else Grid
-    if not any(isinstance(mark, blocks) for mark in marks):
-        return _rich(marks)
-    cells: list[str] = []
-    for is_block, group in groupby(marks, lambda mark: isinstance(mark, blocks)):
-        run = [*group]
-        cells += [_rich_block(mark, ink) for mark in run] if is_block else [_unbroken(run)]
-    return _table(["".join(f'<td valign="middle">{cell}</td>' for cell in cells)])
 
 
 def latex(formula: Formula, digits: int = DIGITS, terms: int = TERMS) -> str:
@@ -99,53 +79,6 @@ def _plain(marks: Marks) -> str:
                 return "[" + "; ".join(", ".join(map(_plain, row)) for row in rows) + "]"
 
     return "".join(map(one, marks))
-
-
-def _rich(marks: Marks) -> str:
-    def one(mark: Mark) -> str:
-        match mark:
-            case str():
-                return html.escape(mark)
-            case Symbol(name, sub, sup):
-                letter = html.escape(name) if name == "Σ" else f"<i>{html.escape(name)}</i>"
-                scripts = (("sup", sup), ("sub", sub))
-                return letter + "".join(f"<{tag}>{html.escape(text)}</{tag}>" for tag, text in scripts if text)
-            case Words(text) | Digits(text):
-                return html.escape(text)
-            case Raised(inner):
-                return f"<sup>{_rich(inner)}</sup>"
-            case Root(inner):
-                return f"√({_rich(inner)})"
-            case Stack():
-                return _rich(mark.inline)
-            case Grid():
-                return html.escape(_plain([mark]))
-
-    return "".join(map(one, marks))
-
-
-def _unbroken(marks: Marks) -> str:
-    return _rich(marks).replace(" ", "&nbsp;")
-
-
-def _table(rows: list[str]) -> str:
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<table cellspacing="0" cellpadding="1" style="white-space:nowrap">{body}</table>'
-
-
-def _rich_block(mark: Mark, ink: str) -> str:
-    def ruled(*sides: str) -> str:
-        return ";".join(f"border-{side}:1px solid {html.escape(ink)}" for side in sides)
-
-    if isinstance(mark, Stack):
-        above = f'<td align="center" style="{ruled("bottom")}">{_unbroken(mark.above)}</td>'
-        return _table([above, f'<td align="center">{_unbroken(mark.below)}</td>'])
-    assert isinstance(mark, Grid)
-    rows = ["".join(f'<td align="right">&nbsp;{_unbroken(cell)}&nbsp;</td>' for cell in row) for row in mark.rows]
-    left, right = (
-        f'<td rowspan="{len(rows)}" style="{ruled(side, "top", "bottom")}">&nbsp;</td>' for side in ("left", "right")
-    )
-    return _table([left + rows[0] + right, *rows[1:]])
 
 
 def _latex(marks: Marks) -> str:

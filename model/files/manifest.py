@@ -8,6 +8,7 @@ from backscope.model.data.dataset import DataSource
 from backscope.model.network.model import Signature
 from backscope.model.network.network import Architecture
 from backscope.model.training.metrics import Metric
+from backscope.model.training.run import Branch, Run
 from backscope.model.training.settings import Settings
 
 VERSION = 1
@@ -29,6 +30,9 @@ class View(msgspec.Struct, frozen=True):
     """Raw inputs that are neither a drawing nor a test sample, such as a picture's pixels."""
     target: Count | None = None
     """The class that the user chose as the target."""
+
+    def branch_of(self, run: Run) -> Branch:
+        return run.branches[-1 if self.branch is None else self.branch]
 
 
 class Header(msgspec.Struct):

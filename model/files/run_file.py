@@ -15,7 +15,7 @@ from backscope.model.data.builtin import BUILT_IN
 from backscope.model.data.dataset import Dataset, DataSource, Split
 from backscope.model.errors import BackscopeError
 from backscope.model.files.archive import member_of, open_archive, read_array, write_array
-from backscope.model.files.atomic import atomic_write
+from backscope.model.files.atomic import atomic_write, same_file
 from backscope.model.files.manifest import (
     VERSION,
     BranchEntry,
@@ -29,6 +29,7 @@ from backscope.model.files.manifest import (
 from backscope.model.limits import MAX_BRANCHES, MAX_MANIFEST_BYTES, MAX_RUN_FILE_BYTES, MAX_SEGMENTS, require_at_most
 from backscope.model.network.model import Signature
 from backscope.model.network.optimizers import OPTIMIZERS
+from backscope.model.text import printable
 from backscope.model.training.learner import Checkpoint
 from backscope.model.training.plan import Plan
 from backscope.model.training.run import Branch, Run, model_at
@@ -40,8 +41,15 @@ _ARRAY_HEADER_BYTES = 128
 
 
 def save_run(run: Run, path: Path, view: View | None = None, report: Report = unreported) -> None:
+    require_not_data(run, path)
     with atomic_write(path) as file:
         write_run(run, file, view, report)
+
+
+def require_not_data(run: Run, path: Path) -> None:
+    """Refuse to write over the file that the run learns from."""
+    if run.source and run.source.name not in BUILT_IN and same_file(path, Path(run.source.name)):
+        raise BackscopeError(f"{path}: that is the run's data; write to another file")
 
 
 def write_run(run: Run, file: BinaryIO, view: View | None = None, report: Report = unreported) -> None:
@@ -59,11 +67,11 @@ def write_run(run: Run, file: BinaryIO, view: View | None = None, report: Report
     manifest = Manifest(
         format="backscope",
         version=VERSION,
-        title=_valid(run.title),
-        about=_valid(run.about),
+        title=printable(run.title),
+        about=printable(run.about),
         notation="row" if run.notation == "row" else "column",
         signature=run.branches[0].tip.plan.signature,
-        source=run.source and msgspec.structs.replace(run.source, name=_valid(run.source.name)),
+        source=run.source and msgspec.structs.replace(run.source, name=printable(run.source.name)),
         train=carried(data.train) if data else None,
         test=carried(data.test) if data and data.test is not data.train else None,
         segments=[_entry(segment, numbers[segment.parent] if segment.parent else None, name) for segment in numbers],
@@ -86,11 +94,6 @@ def write_run(run: Run, file: BinaryIO, view: View | None = None, report: Report
         for done, (member, values) in enumerate(arrays.values()):
             report(done / len(arrays))
             write_array(archive, member, values)
-
-
-def _valid(text: str) -> str:
-    """A file's name need not be valid text, but JSON must be."""
-    return text.encode(errors="replace").decode()
 
 
 def _entry(segment: Segment, parent: int | None, name: Callable[[Array], str]) -> SegmentEntry:
@@ -141,7 +144,7 @@ def load_run(path: Path, report: Report = unreported) -> tuple[Run, View]:
             run.attach(BUILT_IN[manifest.source.name]())
         view = manifest.view
         _require((view.branch or 0) < len(branches), "its view names a branch that is not there")
-        if (view.step or 0) > branches[-1 if view.branch is None else view.branch].end:
+        if (view.step or 0) > view.branch_of(run).end:
             view = msgspec.structs.replace(view, step=None)
         _require(len(view.inputs) in (0, manifest.signature.input_size), "its saved input does not fit the network")
         _require((view.target or 0) < len(manifest.signature.output_names), "its saved target is not a class")

@@ -79,9 +79,10 @@ FAILURES: tuple[Preset, ...] = (
         "diagonal-stall",
         "The diagonal softmax rule stalls",
         GROUP,
-        "The classic network, with weights uniform in ±1 and pixels divided by their variance. The diagonal rule's δ "
-        "does not add up to 0, so it drives all the output sums down together, which softmax ignores. The hidden "
-        "neurons saturate, and accuracy stays near 10%. From the same start, the exact derivative gets most right.",
+        "The classic network, with weights uniform in ±1 and dropout 0.5. The diagonal rule's δ does not add up to 0, "
+        "so it drives all the output sums down together, which softmax ignores. The hidden neurons saturate, and "
+        "accuracy stays near 10%. It takes both the large weights and dropout's noise: without either, over 90% are "
+        "right. From the same start, the exact derivative gets most right.",
         _digits_over_variance,
         _usual_but(
             hidden=(200,),

@@ -8,6 +8,7 @@ from backscope.model.arrays import Array
 from backscope.model.errors import BackscopeError
 from backscope.model.limits import MAX_PASTED_CHARACTERS, require_at_most
 from backscope.model.problems.typed_number import number_or_none, plainly
+from backscope.model.text import dimensions
 
 _COMMENT = re.compile(r"(?:^|(?<=[\s;\]]))(?:%|```|#(?![A-Z]+[/!?])).*")  # but not a spreadsheet's #N/A
 _NAME = re.compile(r"\A[^\n=\t]{1,40}=")
@@ -22,7 +23,7 @@ _BRACKETS = str.maketrans("(){}", "[][]")
 def parse_matrix(text: str, shape: tuple[int, int] | None = None, what: str = "the pasted numbers") -> Array:
     """The rows as they are written. A `shape` settles what a comma means, and turns a row into a column or back.
 
-    A matrix is never turned: `problem.oriented` does that, by the stated layout.
+    A matrix is never turned: `Problem.build` does that, by the stated layout.
     """
     require_at_most(len(text), MAX_PASTED_CHARACTERS, "characters")
     if shape and 1 in shape and _WRAPPED.fullmatch(text.strip()):
@@ -31,22 +32,18 @@ def parse_matrix(text: str, shape: tuple[int, int] | None = None, what: str = "t
     if shape:
         fitting = [values.reshape(shape) for values in readings if _fits(values, shape)]
         if not fitting:
-            raise BackscopeError(f"{what} are {_shape(readings[0].shape)}, but must be {_shape(shape)}")
+            raise BackscopeError(f"{what} are {dimensions(readings[0].shape)}, but must be {dimensions(shape)}")
         readings = fitting
     if len(readings) > 1 and not np.array_equal(readings[0], readings[1]):
         raise BackscopeError(
-            f"the commas could part numbers ({_shape(readings[0].shape)}) or be decimal commas "
-            f"({_shape(readings[1].shape)}); write decimal points, or a space after each comma that parts numbers"
+            f"the commas could part numbers ({dimensions(readings[0].shape)}) or be decimal commas "
+            f"({dimensions(readings[1].shape)}); write decimal points, or a space after each comma that parts numbers"
         )
     return readings[0]
 
 
 def _fits(values: Array, shape: tuple[int, int]) -> bool:
     return values.shape == shape or (1 in shape and values.shape == shape[::-1])
-
-
-def _shape(shape: tuple[int, ...]) -> str:
-    return "×".join(map(str, shape))
 
 
 def _readings(text: str) -> list[Array]:

@@ -16,6 +16,7 @@ from backscope.model.network.network import Network, finite_array
 from backscope.model.network.optimizers import UpdateRule
 from backscope.model.network.trace import Trace
 from backscope.model.problems.samples import carried_samples
+from backscope.model.text import dimensions
 from backscope.model.training.run import Run
 from backscope.model.training.settings import ABOUT, settings_of
 
@@ -46,6 +47,8 @@ class Problem:
         for layer, z in enumerate(self.trace.z):
             if not np.isfinite(z).all():
                 raise BackscopeError(f"the sums of layer {layer} overflow")
+        if self.targets is not None and not np.isfinite(self.trace.loss):
+            raise BackscopeError("the loss overflows")
 
     @classmethod
     def build(
@@ -76,7 +79,7 @@ class Problem:
         rows = np.atleast_2d(rows)
         matrices: list[Array] = []
         for layer, matrix in enumerate(weights, 1):
-            matrices.append(oriented(matrix, layer, (matrices[-1] if matrices else rows).shape[1], layout=layout))
+            matrices.append(_oriented(matrix, layer, (matrices[-1] if matrices else rows).shape[1], layout))
         network = Network.from_layers(matrices, biases, [_name(name) for name in activations])
         if targets is not None:
             targets = finite_array(targets, "the targets")
@@ -102,22 +105,6 @@ class Problem:
             raise BackscopeError(f"a problem cannot hold {extra}")
         rate, update_biases = (rule.rate, rule.update_biases) if rule else (None, True)
         return cls(trace.network, trace.a[0], trace.targets, trace.objective, rate, update_biases, title)
-
-    @classmethod
-    def of_run(cls, run: Run, network: Network | None = None) -> Self:
-        """The problem of a run that carries its samples, at its first weights or at `network`."""
-        data, segment = run.require_data(), run.branches[-1].segment_at(0)
-        if not data.is_carried:
-            raise BackscopeError(f"{data.title} is a data set, not a problem's few samples")
-        signature, settings = segment.plan.signature, segment.plan.settings
-        network = network or Network(segment.plan.architecture, segment.checkpoints[0].parameters)
-        targets = data.train.targets
-        targets = None if targets is None else signature.target_rows(targets, network.sizes[-1])
-        rule = UpdateRule(settings.lr, settings.optimizer, update_biases=settings.update_biases)
-        inputs = signature.scaling.apply(data.train.inputs)
-        return cls.of_trace(
-            Trace(network, inputs, targets, settings.objective, rule if settings.lr else None), run.title
-        )
 
     def to_run(self) -> Run:
         """A run that carries the samples, and whose every step is this problem's update. No rate is a rate of 0."""
@@ -149,28 +136,25 @@ class Problem:
         return Trace(self.network, self.inputs, self.targets, self.objective, rule)
 
 
-def oriented(matrix: Any, layer: int, before: int, size: int | None = None, *, layout: str | None) -> Array:
-    """A layer's weights as [from][to]. With no `layout` it is told from both widths, but never for a square matrix."""
+def _oriented(matrix: Any, layer: int, before: int, layout: str) -> Array:
+    """A layer's weights as [from][to]."""
     what = f"layer {layer}'s weights"
     values = finite_array(matrix, what)
     if values.ndim != 2 or not values.size:
         raise BackscopeError(f"{what} must be a matrix: a list of rows of numbers")
-    rows, columns = values.shape
-    if layout is None:
-        if rows == columns == before > 1:
-            raise BackscopeError(f"{what} are square, so say which way they are laid out: from-to or to-from")
-        layout = "to-from" if (rows, columns) == (size, before) else "from-to"
     if layout not in LAYOUTS:
         raise BackscopeError(f"unknown layout {layout!r}; choose from-to or to-from")
-    values = values if layout == "from-to" else values.T
-    needed = (before, size or values.shape[1])
-    if values.shape != needed:
-        shape = "×".join(map(str, needed if layout == "from-to" else needed[::-1]))
-        fits_turned = values.shape[1] == before and size in (None, len(values))
-        hint = f"; they would fit the layout {next(name for name in LAYOUTS if name != layout)}" if fits_turned else ""
+    turned = values if layout == "from-to" else values.T
+    if len(turned) != before:
+        needed = (before, turned.shape[1])
+        shape = dimensions(needed if layout == "from-to" else needed[::-1])
+        other = next(name for name in LAYOUTS if name != layout)
+        hint = f"; they would fit the layout {other}" if turned.shape[1] == before else ""
         source = f"there are {before} inputs" if layer == 1 else f"layer {layer - 1} has {before} neurons"
-        raise BackscopeError(f"{what} are {rows}×{columns}, but {source}, so they must be {shape} ({layout}){hint}")
-    return values
+        raise BackscopeError(
+            f"{what} are {dimensions(values.shape)}, but {source}, so they must be {shape} ({layout}){hint}"
+        )
+    return turned
 
 
 def _name(typed: str) -> str:

@@ -7,12 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from backscope.model.errors import BackscopeError
-from backscope.model.limits import require_at_most
+from backscope.model.limits import MAX_SEEDED_NUMBERS, require_at_most
 from backscope.model.network.losses import LOSSES
 from backscope.model.network.network import Architecture
 from backscope.model.problems.problem import Problem
 
-MAX_NUMBERS = 10_000
 _TRIES = 50
 _TENTHS = [tenths / 10 for tenths in range(-9, 10) if tenths]
 _INPUTS = [-2.0, -1.5, -1.0, -0.5, 0.5, 1.0, 1.5, 2.0]
@@ -37,7 +36,7 @@ def seeded_problem(
         raise BackscopeError("a problem needs at least one sample")
     if last == "softmax" and sizes[-1] == 1:
         raise BackscopeError("a softmax over one output is always 1; give it two outputs or more")
-    require_at_most(shape.parameter_count + samples * sum(sizes), MAX_NUMBERS, "numbers")
+    require_at_most(shape.parameter_count + samples * sum(sizes), MAX_SEEDED_NUMBERS, "numbers")
     # Python promises that random() gives the same stream in every version. It promises that of nothing else.
     stream = random.Random(str(seed))
 

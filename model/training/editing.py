@@ -3,8 +3,7 @@
 from typing import Any, NamedTuple
 
 from backscope.model.data.dataset import Dataset
-from backscope.model.errors import BackscopeError
-from backscope.model.network.losses import LOSSES, usual_loss
+from backscope.model.network.losses import LOSSES
 from backscope.model.training.plan import Plan
 from backscope.model.training.settings import ABOUT, Settings, settings_for
 
@@ -63,18 +62,13 @@ def mended(settings: Settings, data: Dataset | None, changes: dict[str, Any]) ->
         changes.setdefault("output_activation", "softmax")
         if LOSSES[settings.loss].needs:
             changes.setdefault("loss", "half-squared-error")
-    output = changes.get("output_activation", settings.output_activation)
-    if "loss" not in changes and LOSSES[settings.loss].needs not in (None, output):
-        changes["loss"] = usual_loss(output)
-    if output != "softmax":
-        changes.setdefault("softmax_derivative", "exact")
     if data and changes.get("train_size") and changes["train_size"] >= len(data.train):
         changes["train_size"] = None
     if data and "batch_size" in changes:
         changes["batch_size"] = min(changes["batch_size"], len(data.train))
     result = settings.changed(**changes)
     if data and result.loss != settings.loss:
-        _require_fit(result.loss, data)
+        result.require_fit(data)
     return result
 
 
@@ -97,17 +91,6 @@ def settings_on(data: Dataset, settings: Settings, before: Dataset | None) -> Se
     alike = alike and 0.5 <= len(data.train) / len(before.train) <= 2
     alike = alike and (ours.task == "classify" or len(ours.output_names) == len(theirs.output_names))
     return settings if alike else settings_for(data)
-
-
-def _require_fit(loss: str, data: Dataset) -> None:
-    signature, targets = data.signature, data.train.targets
-    if LOSSES[loss].needs and signature.task == "regress" and targets is not None:
-        rows = signature.target_rows(targets, len(signature.output_names))
-        if rows.min() < 0 or rows.max() > 1:
-            raise BackscopeError(
-                f"{LOSSES[loss].title} compares probabilities, but the targets of {data.title} are quantities; "
-                "use a squared error"
-            )
 
 
 def _shortest(values: list[Any]) -> tuple[Any, ...]:

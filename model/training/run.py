@@ -12,6 +12,7 @@ from backscope.model.errors import BackscopeError
 from backscope.model.limits import HISTORY_BYTES, MAX_BRANCHES, require_at_most
 from backscope.model.network.model import Model
 from backscope.model.network.network import Network
+from backscope.model.text import listed
 from backscope.model.training.initial_weights import random_network
 from backscope.model.training.learner import Checkpoint, Learner
 from backscope.model.training.metrics import Metric
@@ -100,6 +101,7 @@ class Run:
     @classmethod
     def begin(cls, data: Dataset, settings: Settings, title: str = "") -> Self:
         """A new run, at step 0 with random weights."""
+        settings.require_fit(data)
         signature = data.scaled_as(settings.input_scale)
         architecture = settings.architecture(signature)
         network = random_network(architecture, settings.init, settings.init_range, settings.seed, settings.dtype)
@@ -108,7 +110,7 @@ class Run:
     @classmethod
     def of_model(cls, model: Model, settings: Settings, data: Dataset | None, title: str) -> Self:
         """A run that starts from given weights."""
-        count = 1 if data is None else min(len(data.train), settings.train_size or len(data.train))
+        count = 1 if data is None else settings.train_count(data)
         plan = Plan(model.network.architecture, model.signature, settings, count)
         start = Checkpoint(0, frozen(model.network.parameters.astype(settings.dtype)))
         return cls(title, [Branch("Main", Segment(plan, [start]))], data.source if data else None, data)
@@ -148,13 +150,11 @@ class Run:
             )
         if (ours.task, ours.output_names) != (theirs.task, theirs.output_names):
             raise BackscopeError(
-                f"{data.title}: its targets ({', '.join(theirs.output_names[:12])}) are not "
-                f"the network's ({', '.join(ours.output_names[:12])})"
+                f"{data.title}: its targets ({listed(theirs.output_names, 12)}) are not "
+                f"the network's ({listed(ours.output_names, 12)})"
             )
         if ours.input_names and theirs.input_names and ours.input_names != theirs.input_names:
-            raise BackscopeError(
-                f"{data.title}: its columns are not the network's ({', '.join(ours.input_names[:12])})"
-            )
+            raise BackscopeError(f"{data.title}: its columns are not the network's ({listed(ours.input_names, 12)})")
         if self.source is None and all(segment.end == 0 for segment in self.segments):
             for segment in self.segments:  # a network that came without data learns how long an epoch is
                 segment.plan = msgspec.structs.replace(segment.plan, train_count=len(data.train))

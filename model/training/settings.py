@@ -10,7 +10,7 @@ import numpy as np
 from backscope.model.data.dataset import INPUT_SCALES, Dataset
 from backscope.model.errors import BackscopeError
 from backscope.model.network.activations import ACTIVATIONS, HIDDEN_ACTIVATIONS
-from backscope.model.network.losses import LOSSES, SOFTMAX_DERIVATIVES, Objective
+from backscope.model.network.losses import LOSSES, SOFTMAX_DERIVATIVES, Objective, usual_loss
 from backscope.model.network.model import Signature
 from backscope.model.network.network import Architecture
 from backscope.model.network.optimizers import OPTIMIZERS
@@ -94,7 +94,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 if about.choices and item not in about.choices:
                     raise BackscopeError(f"unknown {name} {item!r}; choose from {', '.join(about.choices)}")
                 if about.kind in (int, float) and not about.least <= item <= about.most:
-                    raise BackscopeError(f"{name} must be from {about.least:g} to {about.most:,}, not {item}")
+                    raise BackscopeError(f"{name} must be from {about.least:g} to {about.most:,.10g}, not {item}")
         for name, layers in (("activation", len(self.hidden)), ("biases", len(self.hidden) + 1)):
             if len(getattr(self, name)) not in (1, layers):
                 raise BackscopeError(f"{name} needs one value, or {layers} of them, not {len(getattr(self, name))}")
@@ -113,6 +113,10 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """For example "Adam · rate 0.005, one-cycle · batch 128"."""
         schedule = "" if self.schedule == "constant" else f", {self.schedule}"
         return f"{OPTIMIZERS[self.optimizer].title} · rate {self.lr:g}{schedule} · batch {self.batch_size}"
+
+    def train_count(self, data: Dataset) -> int:
+        """The samples in an epoch."""
+        return min(len(data.train), self.train_size or len(data.train))
 
     def rate_at(self, epochs_done: float) -> float:
         return self.lr * SCHEDULES[self.schedule](epochs_done / self.horizon)
@@ -133,24 +137,40 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def changed(self, **changes: Any) -> "Settings":
         """These settings with some changed, and checked. What hangs on a changed one follows it unless it is given.
 
-        A new optimizer brings its usual rate, and a loss brings the output activation that it needs.
+        A new optimizer brings its usual rate, and a loss and an output activation each bring a fitting other.
         """
         if unknown := sorted(changes.keys() - ABOUT.keys()):
             raise BackscopeError(f"unknown setting {unknown[0]!r}; choose from {', '.join(ABOUT)}")
         values = msgspec.structs.asdict(self)
-        if (optimizer := changes.get("optimizer")) in OPTIMIZERS and optimizer != self.optimizer:
-            values["lr"] = OPTIMIZERS[optimizer].usual_rate
-        if (loss := changes.get("loss")) in LOSSES and LOSSES[loss].needs:
-            values.update(output_activation=LOSSES[loss].needs, softmax_derivative="exact")
         for name, value in changes.items():
             value = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
             values[name] = (value,) if ABOUT[name].per_layer and not isinstance(value, list | tuple) else value
         if len(values["hidden"]) != len(self.hidden):
             values.update({name: values[name][:1] or ("relu",) for name in {"activation", "biases"} - changes.keys()})
         try:
-            return msgspec.convert(values, Settings)
+            settings = msgspec.convert(values | _fitting(values, changes), Settings)
         except msgspec.ValidationError as error:
             raise BackscopeError(str(error).replace("`$.", "`")) from error
+        if settings.optimizer == self.optimizer or "lr" in changes:
+            return settings
+        return msgspec.structs.replace(settings, lr=settings.usual_rate)
+
+    @property
+    def usual_rate(self) -> float:
+        rate = OPTIMIZERS[self.optimizer].usual_rate
+        if self.optimizer in ("sgd", "momentum"):
+            # Their steps grow with the gradient, which is noisy in a small batch and unbounded at a linear output.
+            rate *= min(1, self.batch_size / 32) / (6 if self.output_activation == "linear" else 1)
+        return float(f"{rate:.2g}")
+
+    def require_fit(self, data: Dataset) -> None:
+        """Refuse a loss that has no meaning on the data. A problem's own samples are used as they are given."""
+        loss = LOSSES[self.loss]
+        if loss.needs and data.signature.task == "regress" and not data.is_carried:
+            raise BackscopeError(
+                f"{loss.title} compares probabilities, but the targets of {data.title} are quantities; "
+                "use a squared error"
+            )
 
     def differences(self, other: "Settings") -> Iterator[str]:
         """The names of the settings in which `other` differs."""
@@ -172,7 +192,7 @@ def settings_for(data: Dataset) -> Settings:
     if signature.input_size <= 2:
         shape: dict[str, Any] = {"hidden": (8, 8), "activation": "tanh", "init": "glorot"}
         return settings.changed(**shape, lr=0.01, schedule="constant", batch_size=32, epochs=300, horizon=300)
-    return settings.changed(hidden=(16, 8), lr=0.01, batch_size=32, epochs=100, horizon=100)
+    return settings.changed(hidden=(16, 8), lr=0.01, schedule="cosine", batch_size=32, epochs=100, horizon=100)
 
 
 def settings_of(architecture: Architecture, objective: Objective, **others: Any) -> Settings:
@@ -186,6 +206,20 @@ def settings_of(architecture: Architecture, objective: Objective, **others: Any)
         softmax_derivative=objective.softmax_derivative,
         **others,
     )
+
+
+def _fitting(values: dict[str, Any], given: Collection[str]) -> dict[str, Any]:
+    """The loss, output activation and softmax derivative that must go with those `given`."""
+    loss, output = LOSSES.get(str(values["loss"])), values["output_activation"]
+    needs = loss.needs if loss else None
+    following: dict[str, Any] = {}
+    if "loss" in given and needs:
+        following = {"output_activation": needs, "softmax_derivative": "exact"}
+    elif needs not in (None, output):
+        following["loss"] = usual_loss(output)
+    if output != "softmax":
+        following["softmax_derivative"] = "exact"
+    return {name: value for name, value in following.items() if name not in given}
 
 
 def _for_each(values: tuple[Any, ...], count: int) -> tuple[Any, ...]:

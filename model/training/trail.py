@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from backscope.model.arrays import Report, unreported
-from backscope.model.data.unpacking import part_of
+from backscope.model.arrays import Report, part_of, unreported
 from backscope.model.training.learner import Checkpoint
 from backscope.model.training.run import Run
 from backscope.model.training.segment import Segment

@@ -197,3 +197,11 @@ def test_damage_gives_sound_data_or_one_line(tmp_path, name):
         else:
             assert len(data.train) and len(data.test)
             assert np.isfinite(data.signature.scaling.apply(data.train.inputs, np.float32)).all()
+
+
+def test_fashion_mnist_is_known_by_its_first_labels_and_is_not_digits(tmp_path):
+    labels = np.resize(np.uint8([9, 0, 0, 3, 0, 2, 7, 2, 5, 5, 0, 9, 1, 4, 6, 8]), len(X))
+    (tmp_path / "set.npz").write_bytes(npz(X=X, y=labels))
+    data = load(tmp_path / "set.npz")
+    assert not data.signature.reads_digits and data.signature.output_names[9] == "ankle boot"
+    assert load(tmp_path / "set.npz", data.signature).fingerprint == data.fingerprint

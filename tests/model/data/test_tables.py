@@ -271,3 +271,17 @@ def test_training_and_resuming_on_a_moved_and_reordered_file(backscope, tmp_path
     assert (
         "40 classes" in backscope("train", "--data", moved, "--target", "mass", "--task", "classify", "--epochs", 1).out
     )
+
+
+def test_decimal_commas_read_the_same_in_blocks_as_row_by_row(load, monkeypatch):
+    content = GERMAN.replace("Nice", "Nice, St. Jean").replace("19,50;1250", "19,50;1.250")
+    whole = load(content)
+    monkeypatch.setattr(table, "_CELLS_AT_ONCE", 20)
+    blocks = load(content)
+    assert blocks.signature == whole.signature and "place = Nice, St. Jean" in blocks.signature.input_names
+    assert blocks.fingerprint == whole.fingerprint
+
+
+def test_a_last_column_with_a_single_remark_is_not_the_target(load):
+    rows = [f"{row},{'check' if at == 3 else ''}" for at, row in enumerate(ROWS)]
+    assert load(text("length,mass,place,bird,remarks", *rows)).source.target == "bird"

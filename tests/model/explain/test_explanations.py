@@ -16,7 +16,7 @@ from backscope.model.explain.neuron import excitement, explain_neuron, under_rul
 from backscope.model.explain.notation import Notation
 from backscope.model.explain.parts import Curve, HeatMap, Line, Note, Phase, Table, Terms
 from backscope.model.explain.quantities import Quantities
-from backscope.model.explain.render import latex, plain_text, rich_text
+from backscope.model.explain.render import latex, plain_text
 from backscope.model.network.losses import Objective
 from backscope.model.network.network import Network
 from backscope.model.network.optimizers import OPTIMIZERS, UpdateRule
@@ -106,7 +106,6 @@ def test_everything_renders(name, style):
         cells = [cell for row in (item.header, *item.rows) for cell in row] if isinstance(item, Table) else []
         for formula in [item.formula] if isinstance(item, Line) else cells:
             assert latex(formula).isascii()
-            assert rich_text(formula, stacked=True).count("<td") == rich_text(formula, stacked=True).count("</td>")
 
 
 @every_trace

@@ -13,20 +13,18 @@ from backscope.model.explain.formula import (
     Sum,
     Symbol,
     Valued,
-    Words,
     difference,
     evaluate,
     written_out,
 )
-from backscope.model.explain.render import latex, latex_words, plain_text, rich_text
+from backscope.model.explain.render import latex, latex_words, plain_text
 
 W, A = Quantity(Symbol("w", "1,2", "(3)"), -0.5), Quantity(Symbol("δ", "2"), 1 / 3)
 
 
-def test_one_formula_in_three_forms():
+def test_one_formula_in_two_forms():
     line = Equation(Product(W, A), Valued(Product(W, A)), Number(-1 / 6))
     assert plain_text(line, 3) == "w⁽³⁾₁,₂ · δ₂ ≈ (−0.5) · 0.333 ≈ −0.167"
-    assert rich_text(line, 2).startswith("<i>w</i><sup>(3)</sup><sub>1,2</sub> · <i>δ</i><sub>2</sub> ≈ (−0.5) · 0.33")
     assert latex(line, 2).replace(" ", "") == r"w^{(3)}_{1,2}\cdot\delta_{2}\approx(-0.5)\cdot0.33\approx-0.17"
 
 
@@ -64,5 +62,4 @@ def test_small_numbers_are_powers_of_ten_in_latex():
 
 
 def test_a_users_text_stays_text():
-    assert rich_text(Words("<img src=x>&")) == "&lt;img src=x&gt;&amp;"
     assert latex_words(r"\input{x} 5%_$ é李") == r"\textbackslash{}input\{x\} 5\%\_\$ é(U+674E)"

@@ -79,7 +79,7 @@ def test_samples_with_no_home_travel_in_the_file(tmp_path):
     data = Dataset("mine", DataSource(""), moons.train.head(6), moons.test.head(3), moons.signature)
     save_run(Run.begin(data, Settings(hidden=(2,)), "caf\udce9"), tmp_path / "a.backscope")
     run, _ = load_run(tmp_path / "a.backscope")
-    assert (run.title, run.data.fingerprint) == ("caf?", data.fingerprint)
+    assert (run.title, run.data.fingerprint) == ("caf\\udce9", data.fingerprint)
     np.testing.assert_array_equal(run.data.test.inputs, moons.test.inputs[:3])
 
 

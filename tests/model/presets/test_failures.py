@@ -100,3 +100,9 @@ def test_the_diagonal_rule_drives_all_sums_down_and_the_run_keeps_its_scaling(tm
     assert health(run, branch.tip.checkpoints[-1])[0].saturated.mean() > 0.9
     save_run(run, tmp_path / "stall.backscope")
     assert load_run(tmp_path / "stall.backscope")[0].model.signature == run.model.signature
+
+
+@pytest.mark.parametrize("change", [{"dropout": 0}, {"init": "glorot"}], ids=str)
+def test_the_stall_takes_both_large_weights_and_dropout(change):
+    _, branch = trained("diagonal-stall", **change)
+    assert branch.metrics[-1].test_accuracy > 0.9

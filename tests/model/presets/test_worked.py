@@ -16,7 +16,7 @@ def trained(name, epochs=None):
 
 @pytest.mark.parametrize("preset", [preset for preset in WORKED if preset.network], ids=lambda preset: preset.name)
 def test_a_hand_sized_preset_starts_from_its_own_weights(preset):
-    assert (Problem.of_run(preset.begin()).network.parameters == preset.network().parameters).all()
+    assert (preset.begin().model.network.parameters == preset.network().parameters).all()
 
 
 def test_mazur_reaches_the_published_figures():
@@ -28,7 +28,9 @@ def test_mazur_reaches_the_published_figures():
 
 
 def test_classic_small_gives_the_numbers_of_the_matrix_forms():
-    problem = Problem.of_run(preset_named("classic-small").begin())
+    run = preset_named("classic-small").begin()
+    settings, samples = run.branches[0].tip.plan.settings, run.data.train
+    problem = Problem(run.model.network, samples.inputs, samples.targets, settings.objective, settings.lr)
     (w01, w12), (l0,), (y,) = (layer.weights for layer in problem.network.layers), problem.inputs, problem.targets
     l1 = np.tanh(l0 @ w01)
     l2 = np.exp(l1 @ w12) / np.exp(l1 @ w12).sum()

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from backscope.model.explain.formula import Key, evaluate
 from backscope.model.explain.render import plain_text
 from backscope.model.files.manifest import View
 from backscope.model.files.run_file import load_run, save_run
-from backscope.model.problems.problem import Problem, oriented
+from backscope.model.problems.problem import Problem
 from backscope.model.problems.problem_file import load_problem, parse_problem, problem_text
 from backscope.model.problems.seeded import seeded_problem
 from backscope.model.problems.solution import Solution
@@ -87,11 +88,14 @@ def test_other_spellings_give_the_same_problem():
         )
 
 
-def test_the_layout_of_a_square_matrix_is_never_guessed():
-    assert oriented([[1, 2, 3]], 1, 3, 1, layout=None).shape == (3, 1)
-    assert oriented([[1, 2], [3, 4]], 1, 2, 2, layout="to-from").tolist() == [[1, 3], [2, 4]]
-    with pytest.raises(BackscopeError, match="square"):
-        oriented([[1, 2], [3, 4]], 1, 2, 2, layout=None)
+def test_a_square_matrix_is_read_by_the_stated_layout():
+    problem = Problem.build([[1, 0]], [[[1, 2], [3, 4]]], ["linear"], layout="to-from")
+    assert problem.trace.output.tolist() == [[1, 3]]
+
+
+def test_a_loss_that_overflows_is_refused():
+    with pytest.raises(BackscopeError, match="the loss overflows"):
+        Problem.build([[1e200]], [[[1]]], ["linear"], None, [[0]], "mean-squared-error", layout="from-to")
 
 
 @every_problem
@@ -99,7 +103,13 @@ def test_a_problem_survives_its_file_and_a_saved_run(problem, tmp_path):
     text = problem_text(problem)
     assert problem_text(parse_problem(text)) == text
     save_run(problem.to_run(), tmp_path / "run.backscope", View())
-    assert problem_text(Problem.of_run(load_run(tmp_path / "run.backscope")[0])) == text
+    run = load_run(tmp_path / "run.backscope")[0]
+    settings, samples = run.branches[0].tip.plan.settings, run.data.train
+    rate = settings.lr or None
+    again = Problem(
+        run.model.network, samples.inputs, samples.targets, settings.objective, rate, settings.update_biases
+    )
+    assert problem_text(again) == problem_text(replace(problem, title=""))
 
 
 @pytest.mark.parametrize("problem", PROBLEMS[:-1])
