@@ -1,15 +1,19 @@
-"""Garbage collection on the window's thread only.
+"""How the process is set up while a window is open. Above all, garbage is collected on the window's thread only.
 
 Python collects on whichever thread happens to allocate, and a QObject destroyed on a worker can crash Qt. So while a
 window is open, automatic collection is off and a timer does the same work. BLAS has one thread for as long.
 """
 
 import gc
+import sys
 from contextlib import ExitStack
 
 from PySide6.QtCore import QObject, QTimer
 
 from backscope.model.training.threads import blas_threads
+
+_TURN = 0.0005
+"""Seconds that a busy job may keep the interpreter. A repaint asks for it dozens of times, and would wait each time."""
 
 
 class Collector(QObject):
@@ -36,6 +40,8 @@ class Collector(QObject):
         if Collector._open and Collector._held is None:
             Collector._held = held = ExitStack()
             held.callback(blas_threads().restore_original_limits)
+            held.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(_TURN)
             if gc.isenabled():
                 gc.disable()
                 held.callback(gc.enable)

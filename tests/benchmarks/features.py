@@ -101,7 +101,7 @@ def watch(window, begin):
     def tick():
         ticks.append(time.perf_counter())
         is_painted = state.playback.is_playing or not view.isVisible() or view.is_up_to_date
-        if state.jobs.is_busy() or state.training.goal is not None or not is_painted or ticks[-1] - ticks[-2] > 0.004:
+        if state.jobs.is_busy() or state.training.goal is not None or not is_painted or len(ticks) <= 3:
             busy.append(len(ticks) - 1)
         elif ticks[-1] - ticks[busy[-1]] > 0.3:  # long enough for work that waits on a timer to begin
             loop.quit()
