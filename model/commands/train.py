@@ -118,9 +118,7 @@ def _introduce(subject: Subject, epochs: int, arguments: argparse.Namespace) -> 
     horizon, end = plan.settings.horizon, plan.place(subject.step)[0] + epochs
     if plan.settings.schedule != "constant" and end > horizon:
         rate = figures(plan.settings.rate_at(end))
-        say(
-            f"Past epoch {horizon}, the schedule holds the rate at {rate}. --horizon {end} would stretch it to the end."
-        )
+        say(f"Past epoch {horizon}, the schedule holds the rate at {rate}. --horizon {end} would stretch it.")
     if arguments.resume and not arguments.out:
         say(f"Without --out, this training is not saved, and {arguments.resume} stays as it is.")
     say(f"{data.title}: {'-'.join(map(str, plan.architecture.sizes))}, {plan.settings.summary}")

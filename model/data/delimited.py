@@ -67,6 +67,8 @@ def find_separator(lines: list[str]) -> str:
         for separator, pattern in _SEPARATORS.items()
         if 2 * sum(bool(re.search(pattern, line)) for line in sample) >= len(sample)
     ]
+    if {";", "\t"} & set(possible) and not any(re.search(r"(?<!\d),|,(?!\d)|,\d+,", line) for line in sample):
+        possible = [separator for separator in possible if separator != ","]  # they are decimal commas
     if len(possible) < 2:
         return possible[0] if possible else " "
     from clevercsv import Detector

@@ -40,7 +40,6 @@ STEP = 1e-5
 
 @dataclass(frozen=True)
 class GradientCheck:
-    backpropagated: float
     numerical: float
     agrees: bool
     at_kink: bool
@@ -117,7 +116,7 @@ def check_gradient(
         verdict,
         Curve(x, y, (nudged.value, trace.loss), gradient.value, w.symbol, notation.loss()),
     )
-    return GradientCheck(gradient.value, numerical, agrees, at_kink, shown)
+    return GradientCheck(numerical, agrees, at_kink, shown)
 
 
 def has_diagonal_rule(trace: Trace) -> bool:

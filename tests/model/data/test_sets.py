@@ -205,3 +205,10 @@ def test_fashion_mnist_is_known_by_its_first_labels_and_is_not_digits(tmp_path):
     data = load(tmp_path / "set.npz")
     assert not data.signature.reads_digits and data.signature.output_names[9] == "ankle boot"
     assert load(tmp_path / "set.npz", data.signature).fingerprint == data.fingerprint
+
+
+def test_the_small_digits_divided_by_16_are_still_those_pictures(tmp_path):
+    digits = digits8().test
+    (tmp_path / "set.npz").write_bytes(npz(X=digits.inputs / 16, y=digits.targets))
+    data = load(tmp_path / "set.npz")
+    assert data.signature == digits8().signature and pairs(data.train, data.test) == pairs(digits)
