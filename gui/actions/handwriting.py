@@ -9,7 +9,8 @@ from backscope.gui.widgets.file_chooser import choose_to_open
 
 
 def _choose_picture(state: AppState) -> None:
-    choose_to_open(state.window, "Open a picture", {"Pictures": PICTURE_SUFFIXES}, state.handwriting.open_picture)
+    kinds = {"Pictures": PICTURE_SUFFIXES}
+    choose_to_open(state.window, "Open a picture", kinds, state.handwriting.open_picture, state.files.folder)
 
 
 def _reads_digits(state: AppState) -> bool:
@@ -31,7 +32,7 @@ HANDWRITING = (
            lambda s: s.handwriting.paste(), ("Ctrl+V",)),
     Action("next_character", "Input", "Next digit in the picture", "In a picture with several digits, read the next",
            lambda s: s.handwriting.pick_next(), ("K",),
-           enabled=lambda s: s.handwriting.picture and s.handwriting.picture.characters),
+           enabled=lambda s: s.inputs.picture and s.inputs.picture.characters),
 
     Action("show_preparation", "Input", "Show the preparation", "Show how a digit is cropped, scaled and centred",
            lambda s: s.side.toggle(Page.PREPARATION), ("X",),

@@ -4,19 +4,14 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from backscope.gui.inspector.blocks import phase_colour
 from backscope.gui.inspector.typesetting import Box, draw_lines, lines_height, typeset_lines
 from backscope.gui.state.state import AppState
-from backscope.gui.theme.colours import Theme
 from backscope.gui.theme.type import BOLD, SMALL, TINY
 from backscope.gui.widgets.controls import described
 from backscope.gui.widgets.text import write
 from backscope.model.explain.formula import Formula
-from backscope.model.explain.parts import Phase
 from backscope.model.explain.render import plain_text
-
-
-def phase_colour(theme: Theme, phase: Phase) -> str:
-    return {Phase.FORWARD: theme.forward.positive, Phase.BACKWARD: theme.gradient.positive}.get(phase, theme.text)
 
 
 class CurrentStep(QWidget):
@@ -73,7 +68,7 @@ class CurrentStep(QWidget):
         if not self.isVisible():
             return
         state, homework = self._state, self._state.homework
-        digits = state.preferences.choices.digits
+        digits = state.inspecting.digits
         wanted = (
             homework.solution,
             homework.index,

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QSizePolicy, QSpinBox, QWidget
 
-from backscope.gui.homework.choosers import choose_problem
+from backscope.gui.homework.files import choose_problem
 from backscope.gui.homework.numbers import Numbers
 from backscope.gui.state.document import Document
 from backscope.gui.state.state import AppState

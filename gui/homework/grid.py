@@ -4,20 +4,19 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from backscope.gui.theme.colours import Theme
 from backscope.gui.theme.type import BODY, SMALL, font, text_width
 from backscope.gui.widgets.controls import described
+from backscope.gui.widgets.flat_table import FlatTable, Index
 from backscope.model.errors import BackscopeError
 from backscope.model.numbers import subscript
 from backscope.model.problems.draft import Draft, Grid
 from backscope.model.problems.typed_number import parse_number
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _KEYPAD = Qt.KeyboardModifier.KeypadModifier
 _ROW, _COLUMN, _SIDE, _SCROLL_BAR = 26, 62, 62, 10
 _MOST_ROWS, _WIDEST = 10, 560
@@ -144,7 +143,7 @@ class GridView(QTableView):
             self._attempt(enter)
 
 
-class _Cells(QAbstractTableModel):
+class _Cells(FlatTable):
     def __init__(
         self, draft: Draft, grid: Grid, theme: Theme, enter: Callable[[int, int, str], None], parent: QWidget
     ) -> None:
@@ -157,15 +156,9 @@ class _Cells(QAbstractTableModel):
             self.beginResetModel()
             self.shape = shape
             self.endResetModel()
-        self.dataChanged.emit(self.index(0, 0), self.index(shape[0] - 1, shape[1] - 1))
+        self.tell_cells_changed()
         for orientation, count in zip((Qt.Orientation.Vertical, Qt.Orientation.Horizontal), shape, strict=True):
             self.headerDataChanged.emit(orientation, 0, count - 1)
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self.shape[0]
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self.shape[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable

@@ -8,6 +8,7 @@ from backscope.gui.actions.table import Actions
 from backscope.gui.homework.answering import Answering
 from backscope.gui.homework.current_step import CurrentStep
 from backscope.gui.homework.step_list import StepList
+from backscope.gui.inspector.question import sample_index_note
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.type import BODY, BOLD, SMALL, TITLE
 from backscope.gui.widgets.controls import STRETCH, Panel, button, column, holding, label, menu_button, row
@@ -63,6 +64,8 @@ class StepsPage(Panel):
         self._obstacle.setVisible(solution is None)
         self._body.setVisible(solution is not None)
         self._list.refresh()
+        if not state.values_hidden and self._answering.isAncestorOf(self.window().focusWidget() or self):
+            self._list.setFocus()  # or Qt would pass the keys to some button, and Space would press it
         self._answering.setVisible(state.values_hidden)
         if solution:
             self._place.setText(f"{homework.index + 1:,} of {len(solution):,}")
@@ -74,9 +77,11 @@ class StepsPage(Panel):
     def _remark(self, *, is_last: bool) -> str:
         """What the formula alone does not say."""
         shown, step = self._state.shown, self._state.homework.current
-        trace = shown.trace
+        trace, style = shown.trace, self._state.inspecting.notation
         if step is None:
             return ""
+        if step.note and not self._state.values_hidden:
+            return step.note
         if is_last and shown.wants_target:
             return "Click the right class in the graph to go on with the backward pass."
         if is_last and trace.has_update and trace.rule and trace.rule.optimizer != "sgd":
@@ -88,5 +93,5 @@ class StepsPage(Panel):
         if step.key.source is not None and step.key.kind in ("gradient", "updated"):
             return f"The weight from neuron {step.key.source + 1} of the layer before to neuron {step.key.neuron + 1}."
         if step.key.sample is not None and trace.sample_count > 1:
-            return f"For sample {step.key.sample + 1} of {trace.sample_count:,}."
+            return f"For sample {step.key.sample + 1} of {trace.sample_count:,}. {sample_index_note(style)}"
         return ""

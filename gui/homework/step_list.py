@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -15,11 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from backscope.gui.homework.current_step import phase_colour
+from backscope.gui.inspector.blocks import phase_colour
 from backscope.gui.inspector.typesetting import typeset
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.type import BODY, BOLD, MEDIUM, SMALL, text_width
 from backscope.gui.widgets.controls import described
+from backscope.gui.widgets.flat_table import FlatTable, Index
 from backscope.gui.widgets.text import write
 from backscope.model.explain.formula import Fraction, Row
 from backscope.model.explain.render import plain_text
@@ -27,7 +28,6 @@ from backscope.model.numbers import figures
 from backscope.model.problems.checking import Outcome
 from backscope.model.problems.solution import Solution, Stage
 
-Index = QModelIndex | QPersistentModelIndex
 MARKS = {
     Outcome.RIGHT: "✓",
     Outcome.DRIFT: "✓",
@@ -36,7 +36,6 @@ MARKS = {
     Outcome.SLIP: "✗",
     Outcome.WRONG: "✗",
 }
-_ROOT = QModelIndex()
 _ROW = 26
 
 
@@ -95,7 +94,7 @@ class StepList(QTableView):
             self._state.homework.go_to(step)
 
 
-class _Rows(QAbstractTableModel):
+class _Rows(FlatTable):
     def __init__(self, state: AppState, parent: QWidget) -> None:
         super().__init__(parent)
         self._state = state
@@ -108,7 +107,7 @@ class _Rows(QAbstractTableModel):
         headings = [start + stage for stage, start in enumerate(solution.starts)] if solution else [0]
         if headings != self._headings:
             self.beginResetModel()
-            self._headings = headings
+            self._headings, self.shape = headings, (headings[-1], 1)
             self.endResetModel()
 
     def row_of(self, step: int) -> int:
@@ -122,14 +121,8 @@ class _Rows(QAbstractTableModel):
     def value(self, step: int) -> str:
         state = self._state
         if state.values_hidden or not self.solution:
-            return state.homework.typed(step)
-        return figures(self.solution[step].value, state.preferences.choices.digits)
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self._headings[-1]
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else 1
+            return state.homework.typed(step).replace("-", "−")
+        return figures(self.solution[step].value, state.inspecting.digits)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return Qt.ItemFlag.NoItemFlags if index.row() in self._headings else Qt.ItemFlag.ItemIsEnabled

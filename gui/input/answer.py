@@ -1,19 +1,23 @@
 """The network's answer: the class, how sure it is, and what it received."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from backscope.gui.graph.names import output_name
 from backscope.gui.input.pictures import draw_input
 from backscope.gui.state.passing import Pass
 from backscope.gui.state.side import Page
 from backscope.gui.state.state import AppState
-from backscope.gui.theme.type import ANSWER, BOLD, FIGURE, MEDIUM, SMALL, TITLE, font, text_width
+from backscope.gui.theme.type import ANSWER, BODY, BOLD, FIGURE, MEDIUM, SMALL, TITLE, font, text_width
 from backscope.gui.widgets.controls import STRETCH, ShortenedLabel, column, described, row, set_role
 from backscope.model.handwriting.verdict import verdict
 from backscope.model.numbers import figures, percent
 
-_THUMBNAIL = 56
+_THUMBNAIL, _WIDEST = 56, 140
+_MOST_VALUES = 3
 _CANDIDATE = 0.3
 """Below this probability, the likeliest class is not worth naming as a guess."""
 
@@ -42,11 +46,11 @@ class Answer(QWidget):
     def _refresh(self) -> None:
         shown = self._state.shown
         text, sureness, remark, is_sure = wording(self._state)
-        size = ANSWER if len(text) <= 2 else FIGURE
+        size = ANSWER if len(text) <= 2 else FIGURE if text_width(text, FIGURE, BOLD) < _WIDEST else BODY
         if self._prediction.font().pixelSize() != size:
             self._prediction.setFont(font(size, BOLD))
         self._prediction.setText(text)
-        self._prediction.setFixedWidth(min(max(round(text_width(text, size, BOLD)) + 4, 36), 130))
+        self._prediction.setFixedWidth(min(max(round(text_width(text, size, BOLD)) + 4, 36), _WIDEST))
         self._sureness.setText(sureness)
         set_role(self._prediction, "forward" if is_sure else "muted")
         self._truth.setText(remark)
@@ -54,31 +58,42 @@ class Answer(QWidget):
         self._received.setVisible(shown.signature.is_picture)
 
 
-def wording(state: AppState) -> tuple[str, str, str, bool]:
-    """The answer, how sure it is, a remark on it, and whether it is sure enough to stand out."""
+class Wording(NamedTuple):
+    answer: str
+    sureness: str
+    """For a regression, what the answer is of."""
+    remark: str = ""
+    stands_out: bool = False
+
+
+def wording(state: AppState) -> Wording:
     shown = state.shown
-    names, answer = shown.signature.output_names, None if state.values_hidden else shown.answer
-    text, sureness = ("?", "Hidden") if state.values_hidden else ("–", "No answer")
-    is_sure = answer is not None and verdict(shown.prediction).sure
-    if answer is not None:
-        share = percent(shown.prediction[answer])
-        text, sureness = names[answer], f"{share} sure" if is_sure else f"Not sure: {share}"
-    elif shown.signature.task == "regress" and not (shown.is_blank or state.values_hidden):
-        text, sureness = figures(shown.prediction[0], 4), names[0]
-        is_sure = True
-    return text, sureness, _remark(shown, answer), is_sure
-
-
-def _remark(shown: Pass, answer: int | None) -> str:
-    names = shown.signature.output_names
+    names, answer = shown.signature.output_names, shown.answer
+    truth = "" if shown.label is None else f"It is {names[shown.label]}"
+    if state.values_hidden:
+        return Wording("?", "Hidden", truth)
+    if shown.signature.task == "regress" and not shown.is_blank:
+        return _predicted_values(shown)
+    if answer is None:
+        return Wording("–", "No answer", truth)
+    found, share = verdict(shown.prediction), percent(shown.prediction[answer])
     if shown.label is not None:
-        outcome = "" if answer is None else "Right: " if answer == shown.label else "Wrong: "
-        return f"{outcome}it is {names[shown.label]}"
-    if answer is None or (found := verdict(shown.prediction)).sure:
-        return ""
-    if found.probability < _CANDIDATE:
-        return f"No {'digit' if shown.signature.reads_digits else 'class'} stands out"
-    return f"Perhaps {names[answer]}, or {names[found.runner_up]}"
+        remark = f"{'Right' if answer == shown.label else 'Wrong'}: it is {names[shown.label]}"
+    elif found.sure:
+        remark = ""
+    elif found.probability < _CANDIDATE:
+        remark = f"No {'digit' if shown.signature.reads_digits else 'class'} stands out"
+    else:
+        remark = f"Perhaps {names[answer]}, or {names[found.runner_up]}"
+    return Wording(names[answer], f"{share} sure" if found.sure else f"Not sure: {share}", remark, found.sure)
+
+
+def _predicted_values(shown: Pass) -> Wording:
+    count = len(shown.prediction)
+    listed = range(min(count, _MOST_VALUES))
+    values = ", ".join(figures(shown.prediction[at], 4 if count == 1 else 3) for at in listed)
+    names = ", ".join(output_name(shown.signature, count, at) for at in listed)
+    return Wording(values, names, f"of {count:,} outputs" if count > _MOST_VALUES else "", stands_out=True)
 
 
 class Received(QWidget):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from backscope.gui.graph.names import input_name
+from backscope.gui.graph.names import input_name, output_name
 from backscope.gui.input.plane_picture import (
     LINE,
     class_picture,
@@ -96,7 +96,8 @@ class DecisionMap(Picker):
         if shown.signature.task == "classify":
             draw_class_legend(painter, legend, shown.signature.output_names, theme)
         elif field:
-            draw_quantity_legend(painter, legend, shown.signature.output_names[0], field.span, theme)
+            name = output_name(shown.signature, len(shown.prediction), 0)
+            draw_quantity_legend(painter, legend, name, field.span, theme)
         if not shown.is_blank and plot.adjusted(-1, -1, 1, 1).contains(here := QPointF(*self.places(shown.raw))):
             painter.setPen(QPen(faded(theme.text, 0.3), 1))
             painter.drawLine(QPointF(plot.left(), here.y()), QPointF(plot.right(), here.y()))

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from backscope.gui.input.ink import Ink
 from backscope.gui.input.overlays import character_boxes, draw_evidence, draw_picture
 from backscope.gui.input.pictures import draw_input
-from backscope.gui.state.inputs import Drawing, Point
+from backscope.gui.state.inputs import Point
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import RADIUS
 from backscope.gui.theme.type import BODY, MEDIUM, SMALL, text_width
@@ -63,7 +63,7 @@ class DrawPad(QWidget):
     @property
     def character_boxes(self) -> list[QRectF]:
         """Where a click picks each character of a picture that shows several."""
-        picture = self._state.handwriting.picture
+        picture = self._state.inputs.picture
         return character_boxes(picture, self._picture_place) if picture else []
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -116,7 +116,7 @@ class DrawPad(QWidget):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         state, theme = self._state, self._state.theme
-        source, finding = state.inputs.source, state.handwriting.reasons.finding
+        drawing, finding = state.inputs.drawing, state.handwriting.reasons.finding
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -124,12 +124,12 @@ class DrawPad(QWidget):
             painter.drawRoundedRect(self.rect(), RADIUS - 2, RADIUS - 2)
             if finding and self._shows_evidence:
                 draw_evidence(painter, QRectF(self.rect()).adjusted(6, 6, -6, -6), finding, theme)
-            elif picture := state.handwriting.picture:
+            elif picture := state.inputs.picture:
                 draw_picture(painter, self._picture_place, picture, theme)
                 self._advise(painter, "Click the digit to read" if picture.characters else "Draw here to try your own")
-            elif isinstance(source, Drawing) and state.inputs.batch_sample is None:
-                painter.drawImage(0, 0, self._ink.image(source, self, self.square, theme.text))
-                if not source.strokes and state.timeline.signature.reads_digits:
+            elif drawing:
+                self._ink.paint(painter, drawing, self, self.square, theme.text)
+                if not drawing.strokes and state.timeline.signature.reads_digits:
                     middle = self.square.center()
                     write(painter, middle.x(), middle.y() - 9, "Draw a digit here", theme.muted, BODY)
                     write(painter, middle.x(), middle.y() + 10, "or drop or paste a picture", theme.faint, SMALL)
@@ -154,7 +154,7 @@ class DrawPad(QWidget):
     def _warn(self, painter: QPainter) -> None:
         """While a drawing is on show, the frame is the square that is shrunk for the network."""
         theme, text = self._state.theme, "Preparation is off"
-        is_ink = isinstance(self._state.inputs.source, Drawing) and not self._shows_evidence
+        is_ink = self._state.inputs.drawing and not self._shows_evidence
         painter.setPen(QPen(QColor(theme.danger), 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         frame = self.square if is_ink else QRectF(self.rect())

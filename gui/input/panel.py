@@ -9,7 +9,6 @@ from backscope.gui.input.pad import DrawPad
 from backscope.gui.input.probabilities import Probabilities
 from backscope.gui.input.sample_table import SampleTable
 from backscope.gui.input.teach_bar import TeachBar
-from backscope.gui.state.inputs import Drawing
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import PADDING
 from backscope.gui.theme.type import BODY, BOLD
@@ -30,11 +29,14 @@ class InputPanel(Panel):
         names = ("open_picture", "show_preparation", "previous_sample", "next_sample")
         tools = [button(actions[name], "quiet", icon_only=True) for name in names]
         self._digit_tools = holding(row(*tools[:2], spacing=0))
+        self._browsing = holding(row(*tools[2:], spacing=0))
         self._pad_buttons = holding(row(button(actions["clear_pad"]), button(actions["undo"]), spacing=4))
         self._mistake = button(actions["show_mistake"], wide=True)
         self._probabilities, self._teach = Probabilities(state), TeachBar(state, actions)
-        heading = row(self._title, self._digit_tools, *tools[2:], spacing=0)
+        self._answer = Answer(state)
+        heading = row(self._title, self._digit_tools, self._browsing, spacing=0)
         heading.setStretch(0, 1)
+        self._title.setMinimumHeight(self._browsing.sizeHint().height())
         sources = column(self._pad, self._map, self._table)
         for at, stretch in enumerate((1, 1, 100)):  # the table gets its rows before the map grows
             sources.setStretch(at, stretch)
@@ -42,7 +44,7 @@ class InputPanel(Panel):
             heading,
             sources,
             row(self._pad_buttons, self._mistake, spacing=4),
-            Answer(state),
+            self._answer,
             self._probabilities,
             STRETCH,
             self._teach,
@@ -67,9 +69,12 @@ class InputPanel(Panel):
             square.setMaximumHeight(max(self.width() - 2 * PADDING, square.minimumHeight()))
         for digits_only in (self._pad_buttons, self._digit_tools):
             digits_only.setVisible(signature.reads_digits)
+        data = state.timeline.data
+        self._browsing.setVisible(data is not None and (len(data.test) > 1 or self._table.isHidden()))
         classifies, is_tight = signature.task == "classify", self.height() < _ROOMY
         # Under a map, a table takes the room of the bars. It lists every output and marks the mistakes itself.
         is_full = is_tight and not (self._map.isHidden() or self._table.isHidden())
+        self._answer.setVisible(classifies or len(signature.output_names) == 1 or self._table.isHidden())
         self._mistake.setVisible(classifies and state.timeline.has_targets and not is_full)
         self._probabilities.setVisible(classifies and not is_full)
         self._probabilities.set_tight(is_tight)
@@ -82,6 +87,6 @@ def _title(state: AppState) -> str:
         return f"Learning your {inputs.target}…"
     if (chosen := handwriting.reasons.chosen) is not None:
         return f"{'Why' if chosen == shown.answer else 'Why not'} {shown.signature.output_names[chosen]}?"
-    if isinstance(inputs.source, Drawing) and inputs.batch_sample is None and shown.signature.reads_digits:
+    if inputs.drawing and shown.signature.reads_digits:
         return "Draw a digit"
     return shown.title or "Input"

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from backscope.gui.actions.table import Actions
 from backscope.gui.input.pictures import colour_image, draw_fitted, ink_image
-from backscope.gui.state.inputs import Drawing, stroke_arrays
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.colours import faded
 from backscope.gui.theme.measures import GAP, PADDING
@@ -52,12 +51,12 @@ class PreparationPage(Panel):
         self._advice.setText(_ON if inputs.is_prepared else _OFF)
         self._advice.setVisible(signature.reads_digits)
         set_role(self._advice, "muted" if inputs.is_prepared else "danger")
-        if isinstance(inputs.source, Drawing) and inputs.batch_sample is None and not state.shown.is_blank:
-            strokes, side = stroke_arrays(inputs.source), signature.input_shape[0]
+        if inputs.drawing and not state.shown.is_blank:
+            strokes, side = inputs.drawing.arrays, signature.input_shape[0]
             state.jobs.submit(_JOB, lambda _: prepare_strokes(strokes, side), self._show, streaming=True)
         else:
             state.jobs.cancel(_JOB)
-            picture = state.handwriting.picture
+            picture = inputs.picture
             self._show(picture.preparation if picture else Preparation(None, None, ()))
 
     def _show(self, preparation: Preparation) -> None:

@@ -15,7 +15,7 @@ from backscope.model.numbers import percent
 
 _MOST_BARS = 12
 _PITCH, _LEAST_PITCH = 19, 13
-_INSET, _BETWEEN = 4, 6
+_INSET, _BETWEEN = 4, 10
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Left: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_Right: 1}
 
 

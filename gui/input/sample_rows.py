@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor
 
 from backscope.gui.state.state import AppState
 from backscope.gui.widgets.controls import as_tip
+from backscope.gui.widgets.flat_table import FlatTable, Index
 from backscope.model.arrays import Array
 from backscope.model.data.dataset import Dataset
 from backscope.model.numbers import figures, percent, subscript
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _BLOCK = 32
 _MOST_IN_ORDER = 6
 """With more columns than these, ŷ and y come first, so that they stay in view."""
@@ -27,14 +26,13 @@ class _Column(NamedTuple):
     title: str
 
 
-class SampleRows(QAbstractTableModel):
+class SampleRows(FlatTable):
     def __init__(self, state: AppState, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state
         self._data: Dataset | None = None
         self._model = state.shown.model
         self._columns: list[_Column] = []
-        self._shape = (0, 0)
         self._blocks: dict[int, Array | None] = {}
         self.is_upright = False
         """A lone sample stands on end: x, ŷ and y are then a column each."""
@@ -45,7 +43,7 @@ class SampleRows(QAbstractTableModel):
         if model is not self._model:
             self._model, self._blocks = model, {}
         if data is None or data is self._data:
-            self._repaint()
+            self.tell_cells_changed()
             return False
         self.beginResetModel()
         self._data, self._columns, self._blocks = data, _columns(data), {}
@@ -55,15 +53,9 @@ class SampleRows(QAbstractTableModel):
                 _Column(letter, 0, letter + "ᵢ") for letter in "xŷy"[: 2 + (data.test.targets is not None)]
             ]
         longest = max(data.signature.input_size, len(data.signature.output_names))
-        self._shape = (longest if self.is_upright else len(data.test), len(self._columns))
+        self.shape = (longest if self.is_upright else len(data.test), len(self._columns))
         self.endResetModel()
         return True
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self._shape[0]
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self._shape[1]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
@@ -97,7 +89,7 @@ class SampleRows(QAbstractTableModel):
             return
         if column.letter == "ŷ":
             yield "0.00000"
-        yield from (self._text(row, at) for row in range(min(self._shape[0], _BLOCK)))
+        yield from (self._text(row, at) for row in range(min(self.shape[0], _BLOCK)))
 
     def _shows_classes(self, column: _Column) -> bool:
         """A small classifier with one output shows that output, as a worked example does."""
@@ -151,17 +143,13 @@ class SampleRows(QAbstractTableModel):
 
         def keep(block: Array) -> None:
             blocks[number] = block
-            self._repaint()
+            self.tell_cells_changed()
 
         # Three keys cover what is in view. A request that a newer one drops is made again if its rows come back.
         for other in [other for other, block in blocks.items() if block is None and other % 3 == number % 3]:
             if other != number:
                 del blocks[other]
         self._state.jobs.submit(f"samples {number % 3}", lambda _: model.predict(rows), keep, streaming=True)
-
-    def _repaint(self) -> None:
-        if self._columns:
-            self.dataChanged.emit(self.index(0, 0), self.index(self._shape[0] - 1, self._shape[1] - 1))
 
 
 def _columns(data: Dataset) -> list[_Column]:

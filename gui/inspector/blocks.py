@@ -20,6 +20,14 @@ WORDS = SMALL + 1
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 
+def phase_pair(theme: Theme, phase: Phase) -> Pair:
+    return theme.forward if phase is Phase.FORWARD else theme.gradient
+
+
+def phase_colour(theme: Theme, phase: Phase) -> str:
+    return theme.text if phase is Phase.UPDATE else phase_pair(theme, phase).positive
+
+
 @dataclass(frozen=True)
 class Look:
     theme: Theme
@@ -29,11 +37,11 @@ class Look:
 
     @property
     def pair(self) -> Pair:
-        return self.theme.forward if self.phase is Phase.FORWARD else self.theme.gradient
+        return phase_pair(self.theme, self.phase)
 
     @property
     def accent(self) -> str:
-        return self.theme.text if self.phase is Phase.UPDATE else self.pair.positive
+        return phase_colour(self.theme, self.phase)
 
 
 @dataclass(frozen=True)

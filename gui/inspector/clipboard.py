@@ -9,9 +9,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 from backscope.gui.inspector.question import Question
 from backscope.gui.state.state import AppState
 from backscope.model.explain.copying import as_latex, as_text, result_of
+from backscope.model.explain.formula import Formula
 from backscope.model.explain.parts import HeatMap, Item
+from backscope.model.explain.render import latex, plain_text
 
 _QUICK_CELLS = 5000
+_FORMS = {False: "as text", True: "as LaTeX"}
 
 
 def copy_all(state: AppState, *, in_latex: bool) -> None:
@@ -21,13 +24,18 @@ def copy_all(state: AppState, *, in_latex: bool) -> None:
         explanation = question.answer()
         return explanation.as_latex(digits) if in_latex else explanation.as_text(digits)
 
-    _copy(state, written, "as LaTeX" if in_latex else "as text", inline=question.is_quick and not state.is_large)
+    _copy(state, written, _FORMS[in_latex], inline=question.is_quick and not state.is_large)
 
 
 def copy_item(state: AppState, item: Item, *, in_latex: bool = False) -> None:
     digits, is_quick = state.inspecting.digits, not isinstance(item, HeatMap) or item.values.size < _QUICK_CELLS
     write = as_latex if in_latex else as_text
-    _copy(state, lambda: write(item, digits), "as LaTeX" if in_latex else "as text", inline=is_quick)
+    _copy(state, lambda: write(item, digits), _FORMS[in_latex], inline=is_quick)
+
+
+def copy_formula(state: AppState, formula: Formula, *, in_latex: bool) -> None:
+    write = latex if in_latex else plain_text
+    _copy(state, lambda: write(formula, state.inspecting.digits), _FORMS[in_latex], inline=True)
 
 
 def open_copy_menu(widget: QWidget, state: AppState, at: QPoint, item: Item | None, value: float | None = None) -> None:

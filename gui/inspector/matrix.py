@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QComboBox, QFrame, QWidget
 
+from backscope.gui.inspector.blocks import phase_pair
 from backscope.gui.inspector.clipboard import copy_item, open_copy_menu
 from backscope.gui.inspector.heat import cell_colours, cells_of, draw_outline, reach_of_map
 from backscope.gui.inspector.sheet import MARGIN
@@ -124,8 +125,7 @@ class NumberGrid(QAbstractScrollArea):
         theme, digits, view, wide = self._state.theme, self._state.inspecting.digits, self.viewport(), self._cell_width
         top, left = self.verticalScrollBar().value() // _ROW, self.horizontalScrollBar().value() // wide
         values = self.heat.values[top : top + view.height() // _ROW + 1, left : left + view.width() // wide + 2]
-        pair = theme.forward if self._phase is Phase.FORWARD else theme.gradient
-        colours = cell_colours(values, self._reach, pair, theme)
+        colours = cell_colours(values, self._reach, phase_pair(theme, self._phase), theme)
         place = self.rect_of(QRectF(left, top, values.shape[1], values.shape[0]))
         with QPainter(view) as painter:
             painter.setClipRect(QRectF(_LEFT, 0, view.width(), _ROW))
@@ -164,7 +164,7 @@ class NumberGrid(QAbstractScrollArea):
         open_copy_menu(self, self._state, event.globalPos(), self.heat, value)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        move = next((by for key, by in _ARROWS.items() if key == event.key()), None)
+        move = _ARROWS.get(Qt.Key(event.key()))
         if self.heat and move:
             first = self._cell_at(QPointF(_LEFT, _ROW)) or (0, 0)
             row, at = np.clip(

@@ -26,9 +26,14 @@ from backscope.model.explain.overview import (
 from backscope.model.explain.parts import Explanation, Note, Phase, Section, section
 from backscope.model.explain.withholding import withheld
 
-INVITATION = "Click any neuron, edge or layer heading to see its arithmetic."
+_INVITATION = "Click any neuron, edge or layer heading to see its arithmetic."
 _QUICK_PRODUCTS = 50_000_000
 """In one forward pass. Past this, the loss curve of a check has fewer points."""
+
+
+def sample_index_note(style: str) -> str:
+    """What the extra index on a batch's values means."""
+    return "The first lower index is the sample." if style == "row" else "Upper indices are (sample, layer)."
 
 
 @dataclass(frozen=True)
@@ -143,7 +148,8 @@ class Question:
     def _overview(self) -> Explanation:
         trace, part = self.shown.trace, self.spotlight
         about = Note(self.about) if self.about else None
-        sections = [section("", Phase.FORWARD, about, Note(INVITATION))]
+        indices = f" {sample_index_note(self.style)}" if trace.sample_count > 1 else ""
+        sections = [section("", Phase.FORWARD, about, Note(_INVITATION + indices))]
         if part and self.beat:
             sections += self._lit(part, Phase(self.beat.phase.value))
         else:

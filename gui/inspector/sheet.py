@@ -11,7 +11,7 @@ from PySide6.QtGui import QAccessible, QColor, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from backscope.gui.inspector.bars import Bars
-from backscope.gui.inspector.blocks import Block, Columns, Heading, Link, Look, Paragraph, Working
+from backscope.gui.inspector.blocks import Block, Columns, Heading, Link, Look, Paragraph, Working, phase_colour
 from backscope.gui.inspector.curve import Plot
 from backscope.gui.inspector.heat import Heat
 from backscope.gui.inspector.typesetting import TERMS
@@ -84,8 +84,9 @@ class Sheet(QAbstractScrollArea):
 
     def mark(self, sections: Sequence[int], *, scroll: bool) -> None:
         self.current = sections
-        if scroll and (span := self._span(sections)):
-            self.bring_into_view(*span)
+        bar, span = self.verticalScrollBar(), self._span(sections)
+        if scroll and span and not bar.value() <= span[0] <= span[1] <= bar.value() + self.viewport().height():
+            bar.setValue(round(span[0]) - 6)
         self.viewport().update()
 
     def bring_into_view(self, top: float, bottom: float) -> None:
@@ -112,7 +113,11 @@ class Sheet(QAbstractScrollArea):
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         if self._room() != self._laid_for:
+            bar = self.verticalScrollBar()
+            first = self.placed_at(bar.value() + _BETWEEN_ITEMS)
             self.lay_out()
+            if first:  # lines break elsewhere now, and the reader's place must not slide away
+                bar.setValue(round(self.placed[first].top) - 6)
         self._fit_scroll_bar()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
@@ -133,7 +138,7 @@ class Sheet(QAbstractScrollArea):
         if span := self._span(self.current):
             phase = self.explanation.sections[self.current[0]].phase
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(Look(self._state.theme, 0, 0, phase).accent))
+            painter.setBrush(QColor(phase_colour(self._state.theme, phase)))
             painter.drawRoundedRect(QRectF(4 - MARGIN, span[0], 2, span[1] - span[0]), 1, 1)
 
     def _span(self, sections: Sequence[int]) -> tuple[float, float] | None:

@@ -12,7 +12,6 @@ from PySide6.QtGui import QGuiApplication, QImage
 from backscope.gui.state.inputs import Picture
 from backscope.gui.state.reasons import Reasons
 from backscope.gui.state.teaching import Teaching
-from backscope.model.analysis.characters import find_characters
 from backscope.model.arrays import Array
 from backscope.model.errors import BackscopeError
 from backscope.model.handwriting.pictures import SUFFIXES, PictureSource
@@ -38,12 +37,6 @@ class Handwriting(QObject):
         state.inputs.replaced.connect(self._give_way)
         state.opened.connect(self._give_way)
 
-    @property
-    def picture(self) -> Picture | None:
-        """The picture on the pad."""
-        inputs = self._state.inputs
-        return inputs.source if isinstance(inputs.source, Picture) and inputs.batch_sample is None else None
-
     def open_picture(self, path: Path) -> None:
         self._read(path.name, lambda: path)
 
@@ -64,7 +57,7 @@ class Handwriting(QObject):
 
     def pick(self, number: int) -> None:
         """Read one character of a picture that shows several."""
-        if not (picture := self.picture):
+        if not (picture := self._state.inputs.picture):
             return
         signature = self._state.timeline.signature
 
@@ -75,7 +68,7 @@ class Handwriting(QObject):
         self._state.jobs.submit(_JOB, lambda _: picked(), self._show)
 
     def pick_next(self) -> None:
-        if (picture := self.picture) and picture.characters:
+        if (picture := self._state.inputs.picture) and picture.characters:
             self.pick(0 if picture.chosen is None else (picture.chosen + 1) % len(picture.characters))
 
     def _read(self, title: str, source: Callable[[], PictureSource]) -> None:
@@ -108,6 +101,8 @@ class Handwriting(QObject):
 
 
 def _picture(source: PictureSource, title: str, signature: Signature) -> Picture:
+    from backscope.model.analysis.characters import find_characters
+
     try:
         preparation = prepare_picture(source, signature.input_shape[0])
     except BackscopeError:

@@ -1,5 +1,6 @@
 """The pass on show as a worked solution: the step that the user is at, and the answers typed for it."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import replace
 from enum import IntEnum
@@ -7,16 +8,11 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from backscope.gui.state.document import Document
-from backscope.gui.state.inputs import Sample
 from backscope.gui.state.side import Page
-from backscope.model.arrays import Report
 from backscope.model.errors import BackscopeError
-from backscope.model.files.atomic import atomic_write
-from backscope.model.problems.problem import Problem
-from backscope.model.problems.problem_file import load_problem, save_problem
 
 if TYPE_CHECKING:
     from backscope.gui.state.passing import Pass
@@ -24,6 +20,7 @@ if TYPE_CHECKING:
     from backscope.model.explain.formula import Formula
     from backscope.model.problems.checking import AnswerSheet
     from backscope.model.problems.draft import Draft
+    from backscope.model.problems.problem import Problem
     from backscope.model.problems.solution import Solution, Step
 
 MOST_WEIGHTS = 5_000
@@ -51,7 +48,14 @@ class Homework(QObject):
         self.layout: str | None = None
         """Which way the user last laid W out."""
         self._help: tuple[Hashable, int, Help] = (None, 0, Help.NONE)
-        self._index, self._has_begun, self._is_leading = 0, False, False
+        self._index, self._has_begun = 0, False
+        self.is_chosen = False
+        """Whether the user went to this step, and has not played the pass on from it."""
+        self._is_leading = self._must_lead = False
+        """Whether the step is moving the graph now, and whether it is to do so next."""
+        self._afterwards = QTimer(self, singleShot=True, interval=0)
+        """It waits until all that a change sets off has happened."""
+        self._afterwards.timeout.connect(self._keep_together)
         self._document = state.document
         self._made_for: tuple[Pass, str] | None = None
         self._sheet: AnswerSheet | None = None
@@ -60,7 +64,8 @@ class Homework(QObject):
         self._typed: dict[Hashable, dict[int, str]] = {}
         """Answers by the numbers of their problem, so that they are still there when it is on show again."""
         state.opened.connect(self._begin_again)
-        state.inputs.replaced.connect(self._follow_sample, Qt.ConnectionType.QueuedConnection)
+        state.inputs.replaced.connect(self._lead_again)
+        state.playback.changed.connect(self._notice_pass)
         state.side.changed.connect(self._turned)
         state.selection.changed.connect(self._follow_selection)
 
@@ -127,7 +132,7 @@ class Homework(QObject):
 
     def go_to(self, index: int, *, animated: bool = False) -> None:
         """Stand at a step, and take the graph's sample, position and selection there."""
-        from backscope.gui.state.step_places import part_of, position_of
+        from backscope.gui.state.step_places import position_of, subject_of
 
         if not (solution := self.solution):
             return
@@ -135,18 +140,15 @@ class Homework(QObject):
         self._index, self._has_begun = min(max(index, 0), len(solution) - 1), True
         key, playback = solution[self._index].key, state.playback
         position, was_at = position_of(key, depth), playback.position
+        self.is_chosen, self._is_leading, self._must_lead = True, True, False
         if key.sample is not None and key.sample != state.shown.sample:
-            if state.inputs.batch_sample is None:
-                state.inputs.put(Sample(key.sample))
-            else:
-                state.inputs.show_batch(key.sample)
+            state.inputs.turn_to_sample(key.sample)
         if animated and was_at < position:
             playback.seek(max(was_at, position - 1))
             playback.play_to(position)
         else:
             playback.seek(position)
-        self._is_leading = True
-        state.selection.select(part_of(key, depth))
+        state.selection.select(subject_of(key, depth))
         self._is_leading = False
         self.changed.emit()
 
@@ -175,12 +177,14 @@ class Homework(QObject):
         self._made_for = self._sheet = None
         self.changed.emit()
 
-    def problem(self) -> Problem:
+    def problem(self) -> "Problem":
         """What is on show, as a problem that a file can hold."""
+        from backscope.model.problems.problem import Problem
+
         trace = solution.problem.trace if (solution := self.solution) else self._state.shown.trace
         return Problem.of_trace(trace, self._state.document.run.title)
 
-    def show_problem(self, problem: Problem, *, is_saved: bool = False, replacing: Document | None = None) -> None:
+    def show_problem(self, problem: "Problem", *, is_saved: bool = False, replacing: Document | None = None) -> None:
         """Put a problem on show at its first step. `replacing` closes, unless more was done with it."""
         state = self._state
         taken = {document.run.title for document in state.documents if document is not replacing}
@@ -198,39 +202,22 @@ class Homework(QObject):
             )
 
     def open_file(self, path: Path) -> None:
-        def show(problem: Problem) -> None:
+        from backscope.model.problems.problem_file import load_problem
+
+        def show(problem: "Problem") -> None:
             self.show_problem(problem if problem.title else replace(problem, title=path.stem), is_saved=True)
 
         self._state.jobs.submit("open", lambda _: load_problem(path), show, title=f"Opening {path.name}")
 
-    def save_file(self, path: Path) -> None:
-        document = self._state.document
-        save_problem(self.problem(), path)
-        if _is_only_a_problem(document):
+    def note_saved(self) -> None:
+        """The problem on show is in a file now."""
+        if _is_only_a_problem(document := self._state.document):
             document.saved_revision = document.revision
-        self._state.notices.tell(f"Saved the problem as {path.name}.")
-        self.changed.emit()
-
-    def export(self, path: Path, *, solved: bool = True) -> None:
-        """Write the worked solution, or only the question, in the format of the file's extension."""
-        from backscope.model.problems.document import SUFFIXES, write_up
-        from backscope.model.problems.solution import Solution
-
-        state = self._state
-        if path.suffix.lower() not in SUFFIXES:
-            raise BackscopeError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
-        solution, digits = Solution(self.problem(), state.inspecting.notation), state.preferences.choices.digits
-
-        def write(report: Report) -> None:
-            text = write_up(solution, SUFFIXES[path.suffix.lower()], digits, solved=solved, report=report)
-            with atomic_write(path) as file:
-                file.write(text.encode())
-
-        done = f"Saved the {'worked solution' if solved else 'question'} as {path.name}."
-        state.jobs.submit(f"write {path}", write, lambda _: state.notices.tell(done), title=f"Writing {path.name}")
+            self.changed.emit()
 
     def _solve(self, shown: "Pass", notation: str) -> None:
         from backscope.model.problems.checking import AnswerSheet
+        from backscope.model.problems.problem import Problem
         from backscope.model.problems.solution import Solution
 
         if not self.can_step:
@@ -254,35 +241,56 @@ class Homework(QObject):
         if state.document is self._document:
             return
         self._document, self._index, self._has_begun = state.document, 0, False
-        if not self.is_small:
+        if self._is_on_show and self.is_small:
+            self._has_begun = True
+            self._lead_again()
+        else:  # nothing on screen would say why another run's values are hidden
             if state.values_hidden:
                 state.hide_values(False)
-            if state.side.page is Page.STEPS:
+            if self._is_on_show:
                 state.side.show(Page.INSPECTOR)
-        elif state.side.page is Page.STEPS:
-            self._has_begun = True
-            QTimer.singleShot(0, self, self._turned)  # opening ends by moving the pass, so this must come after
         self.changed.emit()
 
-    def _turned(self) -> None:
-        state = self._state
-        if state.side.page is Page.STEPS:
-            self.go_to(self.index)
-        elif state.values_hidden:
-            state.notices.tell(_STILL_HIDDEN, ("Show the values", lambda: self.check(False)))
+    @property
+    def _is_on_show(self) -> bool:
+        return self._state.side.page is Page.STEPS
 
-    def _follow_sample(self) -> None:
-        """Another sample of the batch leads to the same operation on it."""
-        sample = self._state.shown.sample
-        if self._state.side.page is Page.STEPS and (solution := self.solution):
-            key = solution[self.index].key
-            if key.sample not in (None, sample):
-                self.go_to(solution.index_of(key._replace(sample=sample)) or 0)
+    def _turned(self) -> None:
+        if self._is_on_show:
+            self.go_to(self.index)
+        elif self._state.values_hidden:
+            self._state.notices.tell(_STILL_HIDDEN, ("Show the values", lambda: self.check(False)))
+
+    def _lead_again(self) -> None:
+        """Another run or sample moves the pass by itself, which must then come back to the step."""
+        if self._is_on_show and not self._is_leading:
+            self._must_lead = True
+            self._afterwards.start()
+
+    def _notice_pass(self) -> None:
+        if self._is_on_show and not self._is_leading:
+            self._afterwards.start()
+
+    def _keep_together(self) -> None:
+        """Bring the graph to the step, or where the user has moved the pass, the step to the graph."""
+        from backscope.gui.state.step_places import position_of, step_at, step_for
+
+        state, playback, must_lead, self._must_lead = self._state, self._state.playback, self._must_lead, False
+        if not (self._is_on_show and (solution := self.solution)):
+            return
+        if must_lead:
+            self.go_to(step_for(solution, solution[self.index].key, state.shown.sample))
+            return
+        reached = math.floor(playback.position) + 1 if playback.is_playing else math.ceil(playback.position)
+        if position_of(solution[self.index].key, playback.depth) != reached:
+            self._index, self.is_chosen = step_at(solution, reached, state.shown.sample), False
+            state.selection.select(None)  # a whole layer plays, and none of it is to be dimmed
+            self.changed.emit()
 
     def _follow_selection(self) -> None:
         """A neuron or an edge that the user picks leads to its step, in the phase on show."""
         state = self._state
-        if self._is_leading or state.side.page is not Page.STEPS or not (solution := self.solution):
+        if self._is_leading or not self._is_on_show or not (solution := self.solution):
             return
         from backscope.gui.state.step_places import step_of
 

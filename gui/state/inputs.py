@@ -2,13 +2,16 @@
 
 import time
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from backscope.model.analysis.characters import Character
 from backscope.model.arrays import Array
 from backscope.model.handwriting.preparation import Preparation
+
+if TYPE_CHECKING:
+    from backscope.model.analysis.characters import Character
 
 Point = tuple[float, float]
 
@@ -17,6 +20,10 @@ Point = tuple[float, float]
 class Drawing:
     strokes: tuple[tuple[Point, ...], ...] = ()
     """From (0, 0) at the pad's top left to (1, 1)."""
+
+    @property
+    def arrays(self) -> list[Array]:
+        return [np.array(stroke) for stroke in self.strokes]
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Picture(Given):
     original: Array
     """A reduced copy, (h, w, 3) uint8."""
     preparation: Preparation
-    characters: tuple[Character, ...] = ()
+    characters: "tuple[Character, ...]" = ()
     """Where it shows several."""
     chosen: int | None = None
 
@@ -67,6 +74,16 @@ class Inputs(QObject):
         """While a lesson plays, its α. Any change of the input or the target ends that."""
         self._undo: list[tuple[int, Source, int | None]] = []
 
+    @property
+    def drawing(self) -> Drawing | None:
+        """The drawing on show, which may be blank."""
+        return self.source if isinstance(self.source, Drawing) and self.batch_sample is None else None
+
+    @property
+    def picture(self) -> Picture | None:
+        """The picture on show."""
+        return self.source if isinstance(self.source, Picture) and self.batch_sample is None else None
+
     def reset(self, source: Source, target: int | None) -> None:
         """Start afresh for another run, without telling anyone."""
         self.source, self.target, self.batch_sample = source, target, None
@@ -90,8 +107,8 @@ class Inputs(QObject):
 
     def begin_stroke(self, point: Point) -> None:
         self._remember()
-        if isinstance(self.source, Drawing) and self.source.strokes and self.batch_sample is None:
-            self._replace(Drawing((*self.source.strokes, (point,))), self.target)
+        if (drawing := self.drawing) and drawing.strokes:
+            self._replace(Drawing((*drawing.strokes, (point,))), self.target)
         else:
             self._replace(Drawing(((point,),)), None)
 
@@ -127,6 +144,13 @@ class Inputs(QObject):
             self.batch_sample, self.lesson_rate = sample, None
             self.changed.emit()
 
+    def turn_to_sample(self, sample: int) -> None:
+        """Show another of the samples that are traced together: a problem's own, or those of the next batch."""
+        if self.batch_sample is None:
+            self.put(Sample(sample))
+        else:
+            self.show_batch(sample)
+
     def _remember(self) -> None:
         self._undo = [*self._undo[-_UNDO_DEPTH:], (time.monotonic_ns(), self.source, self.target)]
 
@@ -135,7 +159,3 @@ class Inputs(QObject):
         self.lesson_rate = None
         self.changed.emit()
         self.replaced.emit()
-
-
-def stroke_arrays(drawing: Drawing) -> list[Array]:
-    return [np.array(stroke) for stroke in drawing.strokes]

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from backscope.gui.state.inputs import Sample
 from backscope.gui.state.selection import Edge, Neuron, Part, WholeLayer, exists
 from backscope.gui.state.side import Page
 from backscope.model.network.network import Network
@@ -146,10 +145,7 @@ class Inspecting(QObject):
         """Go to what a term or a cell stands for: another sample, or a part of the network."""
         state = self._state
         if key.sample is not None and key.sample != state.shown.sample:
-            if state.inputs.batch_sample is None:
-                state.inputs.put(Sample(key.sample))
-            else:
-                state.inputs.show_batch(key.sample)
+            state.inputs.turn_to_sample(key.sample)
         elif (part := part_of(key)) and exists(part, state.timeline.plan.architecture):
             state.selection.hover(None)
             state.selection.select(part)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from backscope.gui.state.inputs import Drawing, Given, Picture, Sample, Source, stroke_arrays
+from backscope.gui.state.inputs import Drawing, Given, Picture, Sample, Source
 from backscope.model.arrays import Array
 from backscope.model.data.dataset import Dataset
 from backscope.model.handwriting.preparation import PAD_PEN, shrink_strokes
@@ -105,7 +105,7 @@ class PassRequest:
             case Given(raw, title):
                 return Pass(self.model, self._trace(raw[None], None), title=title)
             case Drawing(strokes) if strokes and signature.reads_digits:
-                lines, side = stroke_arrays(self.source), signature.input_shape[0]
+                lines, side = self.source.arrays, signature.input_shape[0]
                 image = render_strokes(lines, side, dot=PAD_PEN) if self.is_prepared else shrink_strokes(lines, side)
                 return self._of_image(image, "Your drawing")
         return self._of_image(None, "")

@@ -1,6 +1,5 @@
 """Whether the window is presenting, and where a clicker's buttons lead."""
 
-import math
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -35,13 +34,7 @@ class Presenting(QObject):
     @property
     def is_at_operation(self) -> bool:
         """Whether the graph is still at that operation, and has not been played on from it."""
-        from backscope.gui.state.step_places import position_of
-
-        playback = self._state.playback
-        if not (self.is_by_operation and (step := self._state.homework.current)):
-            return False
-        reached = math.floor(playback.position) + 1 if playback.is_playing else math.ceil(playback.position)
-        return position_of(step.key, playback.depth) == reached
+        return self.is_by_operation and self._state.homework.is_chosen
 
     def click(self, by: int) -> None:
         """One operation on or back in a small network, and one layer in any other."""

@@ -1,5 +1,6 @@
 """Where in the graph, and when in the pass, each step of a worked solution happens."""
 
+from backscope.gui.state.inspecting import part_of
 from backscope.gui.state.script import Beat, Move, Phase, script
 from backscope.gui.state.selection import Edge, Neuron, Part, WholeLayer
 from backscope.model.explain.formula import Key
@@ -20,12 +21,25 @@ def position_of(key: Key, depth: int) -> int:
     return script(depth).index(beat)
 
 
-def part_of(key: Key, depth: int) -> Part:
-    if key.kind in ("loss", "total"):
-        return WholeLayer(depth)
-    if key.kind in ("gradient", "updated"):
-        return Edge(key.layer, key.source, key.neuron)
-    return Neuron(key.layer, key.neuron)
+def subject_of(key: Key, depth: int) -> Part:
+    """What is selected at a step."""
+    part = None if key.kind == "total" else part_of(key)
+    return part or WholeLayer(depth)
+
+
+def step_at(solution: Solution, position: int, sample: int) -> int:
+    """The first step that the graph shows at `position`, or else the next to come."""
+    depth, firsts = solution.problem.trace.depth, (stage.key(0) for stage in solution.stages)
+    ahead = [key for key in firsts if position_of(key, depth) >= position]
+    if not ahead:
+        return len(solution) - 1
+    first = min(ahead, key=lambda key: position_of(key, depth))
+    return step_for(solution, first, sample)
+
+
+def step_for(solution: Solution, key: Key, sample: int) -> int:
+    """The step that does to `sample` what that of `key` does to its own."""
+    return solution.index_of(key if key.sample is None else key._replace(sample=sample)) or 0
 
 
 def step_of(solution: Solution, part: Part | None, phase: Phase, sample: int) -> int | None:

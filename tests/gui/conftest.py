@@ -112,9 +112,11 @@ def launch(qtbot):
     """Opens windows, and fails a test that leaves a thread or a window behind."""
     threads, windows = set(threading.enumerate()), []
 
-    def open_window(path=None, size=(1440, 900)):
+    def open_window(path=None, size=(1440, 900), preset=None):
         window = create_window(path)
         windows.append(window)
+        if preset:  # before it shows, which saves painting the reader
+            window.state.show_run(preset_named(preset).begin())
         window.resize(*size)
         window.show()
         window.activateWindow()

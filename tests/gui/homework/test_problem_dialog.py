@@ -54,6 +54,12 @@ class Form:
 
 
 @pytest.fixture
+def person(launch):
+    """The reader takes longest to paint, and nothing here needs it."""
+    return launch(preset="xor")
+
+
+@pytest.fixture
 def form(person):
     return Form(person)
 
@@ -173,7 +179,7 @@ def test_a_bad_problem_file_changes_nothing(person, tmp_path):
     person.state.homework.open_file(path)
     person.settle()
     assert "bad.json: layer 1's weights are 3×1" in person.state.notices.current.text
-    assert person.state.document.is_reader
+    assert person.state.document.run.title == "XOR"
 
 
 def test_a_problem_too_large_for_steps_can_still_be_edited(person):

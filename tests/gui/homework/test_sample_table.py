@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from backscope.gui.input.answer import wording
 from backscope.model.data.dataset import Dataset, DataSource, Split
 from backscope.model.network.model import Signature
 from backscope.model.numbers import figures
@@ -44,8 +45,8 @@ def test_the_selected_row_drives_the_graph_and_follows_it(person):
     assert selected(table) == [0]
 
 
-def test_a_samples_loss_and_gradient_stand_apart_from_the_batchs(person):
-    person.open_preset("feedforward")
+def test_a_samples_loss_and_gradient_stand_apart_from_the_batchs(launch):
+    person = launch(preset="feedforward")
     trace = person.state.shown.trace
     alone = trace.varied(inputs=trace.a[0][:1], targets=trace.y[:1])
     texts = [each.text() for each in person.widget("sample_totals").findChildren(QLabel)]
@@ -54,8 +55,8 @@ def test_a_samples_loss_and_gradient_stand_apart_from_the_batchs(person):
         assert texts[texts.index(title) :][:3] == expected
 
 
-def test_it_is_live_in_training_and_hides_its_outputs_on_demand(person):
-    person.open_preset("xor")
+def test_it_is_live_in_training_and_hides_its_outputs_on_demand(launch):
+    person = launch(preset="xor")
     table = person.widget("sample_table")
     before = row_of(table, 1)["ŷ"]
     person.press("step_forward")
@@ -65,9 +66,13 @@ def test_it_is_live_in_training_and_hides_its_outputs_on_demand(person):
     assert row_of(table, 1)["ŷ"] == "?"
 
 
-def test_a_lone_sample_stands_on_end(person):
-    person.open_preset("mazur")
+def test_a_lone_sample_stands_on_end(launch):
+    person = launch(preset="mazur")
     assert row_of(person.widget("sample_table"), 1) == {"xᵢ": "0.1", "ŷᵢ": "0.7729", "yᵢ": "0.99"}
+    assert not person.widget("prediction").isVisible(), "the table has every output, and none comes first"
+    assert wording(person.state)[:2] == ("0.751, 0.773", "ŷ₁, ŷ₂")
+    person.open_preset("feedforward")
+    assert (person.text("prediction"), person.text("sureness")) == ("0.6325", "ŷ")
 
 
 def test_a_large_table_keeps_the_answers_in_front(person):

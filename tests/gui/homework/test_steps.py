@@ -25,8 +25,8 @@ def answer(person, key, text):
 
 
 @pytest.fixture
-def mazur(person):
-    person.open_preset("mazur")
+def mazur(launch):
+    person = launch(preset="mazur")
     person.press("show_steps")
     return person
 
@@ -55,17 +55,54 @@ def test_a_neuron_or_a_row_leads_to_its_step(mazur):
     assert mazur.text("step_number") == "5 of 41"
 
 
-@pytest.mark.parametrize("preset", ["feedforward", "classic-small", "xor"])
-def test_every_step_of_a_preset_selects_its_sample(person, preset):
-    person.open_preset(preset)
-    person.press("show_steps")
-    for step in person.state.homework.solution:
-        assert step.key.sample in (None, person.state.shown.sample)
-        assert person.state.homework.current.key == step.key
-        person.action("next_step").trigger()
-    person.watch()
-    assert not person.action("next_step").isEnabled()
-    assert person.state.playback.beat.move is Move.UPDATE
+def test_every_step_of_a_preset_selects_its_sample(mazur):
+    for preset in ("feedforward", "classic-small", "xor"):
+        mazur.open_preset(preset)
+        mazur.wait_until(lambda: mazur.state.selection.part == Neuron(1, 0) and mazur.state.playback.position == 1)
+        for step in mazur.state.homework.solution:
+            assert step.key.sample in (None, mazur.state.shown.sample)
+            assert mazur.state.homework.current.key == step.key
+            mazur.action("next_step").trigger()
+        mazur.watch()
+        assert not mazur.action("next_step").isEnabled()
+        assert mazur.state.playback.beat.move is Move.UPDATE
+
+
+def test_the_step_follows_the_buttons_of_the_pass(mazur):
+    homework = mazur.state.homework
+    for button, key in (
+        ("pass_forward", Key("z", 2, 0, None, 0)),
+        ("play_backward", Key("gradient", 1, 0, 0)),
+        ("play_update", Key("updated", 1, 0, 0)),
+        ("pass_back", Key("gradient", 1, 0, 0)),
+    ):
+        mazur.press(button)
+        mazur.watch()
+        assert (homework.current.key, mazur.state.selection.part) == (key, None)
+    mazur.press("next_step")
+    assert mazur.state.selection.part == Edge(1, 0, 1)
+
+
+def test_a_kink_is_pointed_out_unless_that_would_tell_an_answer(mazur):
+    def is_said():
+        return any("kink" in each.text() for each in mazur.window.findChildren(QLabel) if each.isVisible())
+
+    homework = mazur.state.homework
+    homework.show_problem(Problem.build([[0]], [[[3]]], ["relu"], None, [[1]], "half-squared-error", layout="from-to"))
+    homework.go_to(homework.solution.index_of(Key("slope", 1, 0, None, 0)))
+    assert is_said()
+    mazur.press("check_answers")
+    assert not is_said()
+
+
+def test_values_stay_hidden_for_another_run_only_while_the_steps_are_on_show(mazur):
+    mazur.press("check_answers")
+    assert mazur.action("check_answers").text() == "Show the values"
+    mazur.open_preset("xor")
+    assert mazur.state.values_hidden
+    mazur.press("show_steps")
+    mazur.open_preset("feedforward")
+    assert mazur.text("prediction") == "0.6325"
 
 
 def test_the_slip_is_named_and_not_blamed_twice(mazur):
@@ -105,9 +142,9 @@ def test_hints_come_one_at_a_time_and_only_for_their_step(mazur):
     assert not re.search(r"\d\.\d", line(mazur))
 
 
-def test_the_hidden_graph_is_the_same_whatever_the_values(person):
+def test_the_hidden_graph_is_the_same_whatever_the_values(mazur):
     """Two problems that differ only in an input, compared to the right of it."""
-    pictures = []
+    person, pictures = mazur, []
     for x in (2, -0.5):
         weights = [[[0.5, -1]], [[1], [2]]]
         problem = Problem.build(
@@ -144,8 +181,8 @@ def test_under_adam_the_steps_end_at_the_gradient(person):
     assert any("Adam makes the update" in each.text() for each in person.window.findChildren(QLabel))
 
 
-def test_another_sample_leads_to_the_same_operation_on_it(person):
-    person.open_preset("feedforward")
+def test_another_sample_leads_to_the_same_operation_on_it(launch):
+    person = launch(preset="feedforward")
     person.press("show_steps")
     person.press("next_step")
     person.press("next_sample")

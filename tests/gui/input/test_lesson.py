@@ -1,7 +1,6 @@
 """Teaching the network one's own drawing."""
 
 import numpy as np
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -38,7 +37,7 @@ def test_the_step_that_plays_is_the_step_that_is_applied_and_it_can_be_undone(pe
     assert weights(person) is before
 
     state.playback.changed.connect(lambda: phases.append(state.playback.beat.phase))
-    state.playback.set_speed(0.25)
+    state.playback.set_speed(0.5)
     person.press("toggle_pass")
     person.watch()
     assert list(dict.fromkeys(phases)) == list(Phase)
@@ -78,20 +77,23 @@ INTERRUPTIONS = {
 }
 
 
-@pytest.mark.parametrize("interruption", INTERRUPTIONS)
-def test_an_interrupted_lesson_changes_nothing(person, seven, interruption):
-    begin(person, seven)
-    INTERRUPTIONS[interruption](person)
-    assert "called off" in notice(person)
-    assert not person.widget("cancel_lesson").isVisible()
-    person.state.playback.toggle()
-    person.watch()
-    assert not person.state.reader.revision and not person.state.document.revision
-    assert person.state.inputs.lesson_rate is None
+def test_an_interrupted_lesson_changes_nothing(person, seven):
+    state = person.state
+    for name, interrupt in INTERRUPTIONS.items():
+        state.inputs.clear()
+        begin(person, seven)
+        interrupt(person)
+        assert "called off" in notice(person), name
+        assert not person.widget("cancel_lesson").isVisible(), name
+        state.playback.seek(state.playback.limit - 0.1)
+        state.playback.toggle()
+        person.watch()
+        assert not state.reader.revision and not state.document.revision, name
+        assert state.inputs.lesson_rate is None, name
 
 
-def test_other_settings_call_the_lesson_off(person, seven):
-    person.open_preset("classic")
+def test_other_settings_call_the_lesson_off(launch, seven):
+    person = launch(preset="classic")
     begin(person, seven)
     person.state.change_settings(person.state.timeline.settings.changed(l2=0.1))
     assert "called off" in notice(person)
@@ -106,8 +108,8 @@ def test_a_blank_pad_and_a_test_sample_are_not_taught(person):
     assert not person.widget("teach_2").isVisible()
 
 
-def test_a_lesson_pauses_training_and_is_plain_descent_even_off_the_windows_thread(person, seven, monkeypatch):
-    person.open_preset("classic")
+def test_a_lesson_pauses_training_and_is_plain_descent_even_off_the_windows_thread(launch, seven, monkeypatch):
+    person = launch(preset="classic")
     monkeypatch.setattr("backscope.gui.state.state.QUICK_WEIGHTS", 0)
     person.press("toggle_training")
     person.wait_until(lambda: person.state.timeline.step > 3)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QInputDevice, QPointingDevice, QTabletEvent
+from PySide6.QtGui import QColor, QImage, QInputDevice, QPointingDevice, QTabletEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -73,6 +73,24 @@ def test_a_palm_that_lands_before_the_pen_leaves_no_mark(person, seven, screen):
     assert stroke_lengths(person) == [len(seven)]
 
 
+def test_ink_that_is_painted_move_by_move_has_no_spurs(person):
+    def shades():
+        image = pad.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+        return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)[:, : image.width()].astype(int)
+
+    pad, inputs = person.widget("draw_pad"), person.state.inputs
+    for first, *rest in ([(0.1, 0.1), (0.9, 0.2), (0.1, 0.5), (0.9, 0.8)], [(0.2, 0.9)], [(0.5, 0.9), (0.6, 0.7)]):
+        inputs.begin_stroke(first)
+        for point in rest:
+            shades()
+            inputs.extend_stroke(point)
+        by_moves = shades()
+    inputs.clear()
+    shades()
+    inputs.undo()
+    assert np.abs(shades() - by_moves).max() < 128
+
+
 def test_a_doubtful_answer_says_so_and_still_names_its_digit(person, seven):
     person.draw(seven)
     assert person.text("sureness").endswith("% sure")
@@ -130,7 +148,9 @@ def test_a_bar_shows_the_pixels_for_and_against_its_digit(person, seven):
     assert pad.grab().toImage() == ink
 
 
-def test_the_evidence_gives_way_to_the_pen_and_to_hidden_values(person, seven):
+def test_the_evidence_gives_way_to_the_pen_and_to_hidden_values(launch, seven, monkeypatch):
+    monkeypatch.setattr("backscope.gui.input.pad._REST_MS", 50)
+    person = launch()
     pad, reasons = person.widget("draw_pad"), person.state.handwriting.reasons
     person.draw(seven)
     ink = pad.grab().toImage()
@@ -146,8 +166,8 @@ def test_the_evidence_gives_way_to_the_pen_and_to_hidden_values(person, seven):
     assert pad.grab().toImage() == ink
 
 
-def test_the_pad_feeds_the_classic_network_its_own_kind_of_pixels(person, seven):
-    person.open_preset("classic")
+def test_the_pad_feeds_the_classic_network_its_own_kind_of_pixels(launch, seven):
+    person = launch(preset="classic")
     person.draw(seven)
     raw = person.state.shown.raw
     assert isinstance(person.state.inputs.source, Drawing)
@@ -156,9 +176,7 @@ def test_the_pad_feeds_the_classic_network_its_own_kind_of_pixels(person, seven)
 
 @pytest.mark.parametrize("preset", [None, "xor"])
 def test_everything_fits_a_small_window(launch, preset):
-    person = launch(size=(1280, 720))
-    if preset:
-        person.open_preset(preset)
+    person = launch(size=(1280, 720), preset=preset)
     panel = person.widget("draw_pad").parentWidget()
     assert person.window.height() == 720
     assert panel.height() >= panel.minimumSizeHint().height()

@@ -52,25 +52,25 @@ def test_an_opened_picture_is_read_and_shown_as_it_came(person, photograph):
     assert np.allclose(person.state.shown.raw, prepare_picture(path).unprepared)
 
 
-@pytest.mark.parametrize("kind", ["file", "pixels", "png"])
-def test_a_pasted_picture_is_read_and_undo_brings_the_drawing_back(person, photograph, kind):
+def test_a_pasted_picture_is_read_and_undo_brings_the_drawing_back(person, photograph):
     person.draw([(0.5, 0), (0.5, 1)])
-    QApplication.clipboard().setMimeData(holding(kind, photograph()))
-    person.key(Qt.Key.Key_V, CONTROL)
-    person.settle()
-    assert person.text("prediction") == "7"
-    person.press("undo")
-    assert person.text("prediction") == "1"
+    for kind in ("file", "pixels", "png"):
+        QApplication.clipboard().setMimeData(holding(kind, photograph()))
+        person.key(Qt.Key.Key_V, CONTROL)
+        person.settle()
+        assert person.text("prediction") == "7", kind
+        person.press("undo")
+        assert person.text("prediction") == "1", kind
 
 
-@pytest.mark.parametrize("kind", ["file", "pixels"])
-def test_a_picture_dropped_on_the_pad_is_read(person, photograph, kind):
-    person.press("clear_pad")
-    content, copy = holding(kind, photograph()), Qt.DropAction.CopyAction
-    at = person.widget("draw_pad").mapTo(person.window, QPoint(50, 50))
-    QApplication.sendEvent(person.window.windowHandle(), QDragEnterEvent(QPointF(at), copy, content, LEFT, NO_KEYS))
-    QApplication.sendEvent(person.window.windowHandle(), QDropEvent(QPointF(at), copy, content, LEFT, NO_KEYS))
-    person.wait_until(lambda: person.text("prediction") == "7", 10)
+def test_a_picture_dropped_on_the_pad_is_read(person, photograph):
+    at, copy = QPointF(person.widget("draw_pad").mapTo(person.window, QPoint(50, 50))), Qt.DropAction.CopyAction
+    for kind in ("file", "pixels"):
+        person.press("clear_pad")
+        content = holding(kind, photograph())
+        for event in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(person.window.windowHandle(), event(at, copy, content, LEFT, NO_KEYS))
+        person.wait_until(lambda: person.text("prediction") == "7", 10)
 
 
 def test_what_is_not_a_digit_is_explained_and_loses_nothing(person, photograph, seven, tmp_path, monkeypatch):
@@ -108,8 +108,8 @@ def test_of_several_digits_none_is_read_until_one_is_picked(person, photograph):
     assert person.text("prediction") == "7"
 
 
-def test_a_picture_suits_the_run_on_show_or_goes_to_the_reader(person, photograph):
-    person.open_preset("classic")
+def test_a_picture_suits_the_run_on_show_or_goes_to_the_reader(launch, photograph):
+    person = launch(preset="classic")
     opened(person, photograph())
     assert person.state.shown.raw.shape == (8, 8) and person.text("input_title") == "seven.png"
     person.open_preset("xor")

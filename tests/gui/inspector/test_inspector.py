@@ -86,8 +86,8 @@ def test_a_term_lights_its_edge_and_leads_to_it_and_back(person):
     assert person.text("inspector_title") == f"Weight {largest + 1} → {neuron.index + 1}, layer 1"
 
 
-def test_the_keys_reach_a_term(person):
-    person.open_preset("mazur")
+def test_the_keys_reach_a_term(launch):
+    person = launch(preset="mazur")
     select(person, Neuron(1, 0))
     person.widget("inspector_sheet").setFocus(Qt.FocusReason.TabFocusReason)
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return):
@@ -95,8 +95,8 @@ def test_the_keys_reach_a_term(person):
     assert person.state.selection.part == Edge(1, 1, 0)
 
 
-def test_mazurs_published_figures_show_at_more_digits_and_can_be_copied(person):
-    person.open_preset("mazur")
+def test_mazurs_published_figures_show_at_more_digits_and_can_be_copied(launch):
+    person = launch(preset="mazur")
     assert "The error starts at" in read(person)
     for _ in range(5):
         person.action("more_digits").trigger()
@@ -111,8 +111,8 @@ def test_mazurs_published_figures_show_at_more_digits_and_can_be_copied(person):
     assert r"\frac{\partial E}{\partial w^{(2)}_{1,1}}" in QGuiApplication.clipboard().text()
 
 
-def test_a_right_click_copies_a_value_unrounded(person):
-    person.open_preset("mazur")
+def test_a_right_click_copies_a_value_unrounded(launch):
+    person = launch(preset="mazur")
     select(person, Neuron(2, 0))
     sheet = caught_up(person)
     at = place_in(sheet, Bars)
@@ -123,8 +123,8 @@ def test_a_right_click_copies_a_value_unrounded(person):
     assert float(QGuiApplication.clipboard().text()) == person.state.shown.trace.z[2][0, 0]
 
 
-def test_classic_opens_in_rows_and_is_derived_move_by_move(person):
-    person.open_preset("classic-small")
+def test_classic_opens_in_rows_and_is_derived_move_by_move(launch):
+    person = launch(preset="classic-small")
     assert "Start from the loss" in select(person, Edge(1, 0, 1), "derivation")
     assert "square" not in read(person)
     while person.action("next_move").isEnabled():
@@ -142,16 +142,16 @@ def test_classic_opens_in_rows_and_is_derived_move_by_move(person):
     assert "∂E/∂W⁽²⁾" in read(person)
 
 
-def test_the_diagonal_rule_is_labelled_with_the_exact_value_beside_it(person):
-    person.open_preset("classic-small")
+def test_the_diagonal_rule_is_labelled_with_the_exact_value_beside_it(launch):
+    person = launch(preset="classic-small")
     for part in (Neuron(1, 0), WholeLayer(1), Edge(1, 0, 1)):
         assert "approximation" in select(person, part)
         assert "By the exact rule" in read(person)
     assert "−0.1023 | −0.1608 | −0.1608" in select(person, Edge(1, 0, 1), "rules")
 
 
-def test_the_gradient_check_agrees_and_knows_a_kink(person):
-    person.open_preset("mazur")
+def test_the_gradient_check_agrees_and_knows_a_kink(launch):
+    person = launch(preset="mazur")
     person.action("check_gradient").trigger()
     assert "They agree" in read(person)
 
@@ -161,8 +161,8 @@ def test_the_gradient_check_agrees_and_knows_a_kink(person):
     assert "kink" in select(person, Edge(1, None, 0), "check")
 
 
-def test_editing_a_weight_shows_its_effect_and_can_be_undone(person):
-    person.open_preset("mazur")
+def test_editing_a_weight_shows_its_effect_and_can_be_undone(launch):
+    person = launch(preset="mazur")
     before = select(person, Edge(2, 0, 0))
     field = person.widget("inspector_value")
     person.type_into(field, "-1,5")
@@ -176,8 +176,8 @@ def test_editing_a_weight_shows_its_effect_and_can_be_undone(person):
     assert field.text() == "0.4"
 
 
-def test_switching_a_neuron_off_and_undoing_that(person):
-    person.open_preset("xor")
+def test_switching_a_neuron_off_and_undoing_that(launch):
+    person = launch(preset="xor")
     select(person, Neuron(1, 1))
     person.press("switch_neuron")
     assert "switched off" in read(person)
@@ -187,8 +187,8 @@ def test_switching_a_neuron_off_and_undoing_that(person):
     assert "switched off" not in read(person)
 
 
-def test_a_bias_is_edited_and_taken_back_by_keys_alone(person):
-    person.open_preset("mazur")
+def test_a_bias_is_edited_and_taken_back_by_keys_alone(launch):
+    person = launch(preset="mazur")
     select(person, Neuron(1, 0))
     for key in (Qt.Key.Key_F2, Qt.Key.Key_2, Qt.Key.Key_Return):
         person.key(key)
@@ -198,8 +198,8 @@ def test_a_bias_is_edited_and_taken_back_by_keys_alone(person):
     assert "+ 0.35 " in read(person)
 
 
-def test_it_follows_the_pass(person):
-    person.open_preset("mazur")
+def test_it_follows_the_pass(launch):
+    person = launch(preset="mazur")
     select(person, Edge(1, 0, 0))
     assert marked(person) == ["Weight"]
     person.state.playback.show(Phase.BACKWARD)
@@ -210,8 +210,8 @@ def test_it_follows_the_pass(person):
     assert "The change" in select(person, None)
 
 
-def test_a_samples_gradient_leads_to_that_sample(person):
-    person.open_preset("feedforward")
+def test_a_samples_gradient_leads_to_that_sample(launch):
+    person = launch(preset="feedforward")
     assert "the mean of 4 samples" in select(person, Edge(3, 0, 0))
     sheet, reached = caught_up(person), set()
     for row in range(4):
@@ -221,8 +221,8 @@ def test_a_samples_gradient_leads_to_that_sample(person):
     assert reached == {0, 1, 2, 3}
 
 
-def test_heat_maps_and_the_graph_point_at_each_other(person):
-    person.open_preset("feedforward")
+def test_heat_maps_and_the_graph_point_at_each_other(launch):
+    person = launch(preset="feedforward")
     select(person, WholeLayer(1))
     sheet = caught_up(person)
     weights, biases, *_ = [placed.block for placed in sheet.placed if isinstance(placed.block, Heat)]
@@ -253,8 +253,19 @@ def test_the_last_cell_of_a_large_matrix_is_reached_in_the_wide_inspector(person
     assert panel.width() == narrow
 
 
-def test_hidden_values_stay_hidden(person):
-    person.open_preset("mazur")
+def test_the_place_on_the_sheet_is_kept_when_it_widens(launch):
+    person = launch(preset="feedforward")
+    select(person, WholeLayer(1))
+    sheet = caught_up(person)
+    bar = sheet.verticalScrollBar()
+    bar.setValue(round(sheet.placed[8].top))
+    person.press("widen_inspector")
+    caught_up(person)
+    assert 0 <= sheet.placed[8].top - bar.value() < 10
+
+
+def test_hidden_values_stay_hidden(launch):
+    person = launch(preset="mazur")
     person.state.hide_values(True)
     for part in (None, Neuron(1, 0), Neuron(2, 1), Edge(2, 0, 0), WholeLayer(2)):
         text = select(person, part)
@@ -264,8 +275,8 @@ def test_hidden_values_stay_hidden(person):
 
 
 @pytest.mark.parametrize("preset", ["classic-small", "feedforward"])
-def test_every_view_survives_a_network_that_has_blown_up(person, preset):
-    person.open_preset(preset)
+def test_every_view_survives_a_network_that_has_blown_up(launch, preset):
+    person = launch(preset=preset)
     network = person.state.timeline.model.network
     person.state.timeline.change("Blown up", network=network.like(np.full_like(network.parameters, np.nan)))
     person.state.inputs.put(Sample(0))
@@ -280,8 +291,8 @@ def test_every_view_survives_a_network_that_has_blown_up(person, preset):
     assert "NaN" in select(person, Neuron(1, 0))
 
 
-def test_the_compact_arithmetic_fits_and_follows(person, qtbot):
-    person.open_preset("mazur")
+def test_the_compact_arithmetic_fits_and_follows(launch, qtbot):
+    person = launch(preset="mazur")
     arithmetic = Arithmetic(person.state, 26)
     qtbot.addWidget(arithmetic)
     arithmetic.resize(600, 420)
