@@ -71,19 +71,25 @@ class Header(QWidget):
         self._subtitle.setText(subtitle)
         self._subtitle.setVisible(inspecting.part is not None)
         self._back.setVisible(inspecting.part is not None)
-        tabs, current = inspecting.tabs, inspecting.tab
+        self._show_tabs()
+
+    def _show_tabs(self) -> None:
+        tabs, current = self._state.inspecting.tabs, self._state.inspecting.tab
         self._tab_row.setVisible(len(tabs) > 1)
         for tab, control in self._tabs.items():
             control.setVisible(tab in tabs)
             control.setChecked(tab is current)
 
     def _tab_button(self, tab: Tab) -> QToolButton:
-        control = plain_button(*_TABS[tab], partial(self._state.inspecting.show_tab, tab), "quiet")
+        control = plain_button(*_TABS[tab], partial(self._choose, tab), "quiet")
         control.setObjectName(f"inspector_{tab.value}_tab")
         control.setFont(font(SMALL + 1, MEDIUM))
-        control.setCheckable(True)
-        control.setAutoExclusive(True)
+        control.setCheckable(True)  # not exclusive: Qt would let Tab reach only one of them, even a hidden one
         return control
+
+    def _choose(self, tab: Tab) -> None:
+        self._state.inspecting.show_tab(tab)
+        self._show_tabs()
 
     def _retheme(self) -> None:
         self._options.setIcon(icon("settings-2", self._state.theme.text))

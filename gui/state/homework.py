@@ -12,10 +12,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from backscope.gui.state.document import Document
 from backscope.gui.state.side import Page
-from backscope.model.errors import BackscopeError
+from backscope.gui.state.workbook import MOST_WEIGHTS, Workbook
 
 if TYPE_CHECKING:
-    from backscope.gui.state.passing import Pass
     from backscope.gui.state.state import AppState
     from backscope.model.explain.formula import Formula
     from backscope.model.problems.checking import AnswerSheet
@@ -23,8 +22,6 @@ if TYPE_CHECKING:
     from backscope.model.problems.problem import Problem
     from backscope.model.problems.solution import Solution, Step
 
-MOST_WEIGHTS = 5_000
-"""A larger network is not offered step by step."""
 _STILL_HIDDEN = "The values are still hidden."
 
 
@@ -57,12 +54,7 @@ class Homework(QObject):
         """It waits until all that a change sets off has happened."""
         self._afterwards.timeout.connect(self._keep_together)
         self._document = state.document
-        self._made_for: tuple[Pass, str] | None = None
-        self._sheet: AnswerSheet | None = None
-        self._numbers: Hashable = None
-        self._obstacle = ""
-        self._typed: dict[Hashable, dict[int, str]] = {}
-        """Answers by the numbers of their problem, so that they are still there when it is on show again."""
+        self._book = Workbook()
         state.opened.connect(self._begin_again)
         state.inputs.replaced.connect(self._lead_again)
         state.playback.changed.connect(self._notice_pass)
@@ -80,18 +72,12 @@ class Homework(QObject):
     @property
     def sheet(self) -> "AnswerSheet | None":
         """The solution with the user's answers. It is made when it is asked for; None if there is an `obstacle`."""
-        wanted = (self._state.shown, self._state.inspecting.notation)
-        if wanted != self._made_for:
-            self._made_for, self._obstacle = wanted, ""
-            try:
-                self._solve(*wanted)
-            except BackscopeError as error:
-                self._sheet, self._obstacle = None, f"There are no steps to show: {error}."
-        return self._sheet
+        self._book.open_at(self._state.shown, self._state.inspecting.notation)
+        return self._book.sheet
 
     @property
     def obstacle(self) -> str:
-        return "" if self.sheet else self._obstacle
+        return "" if self.sheet else self._book.obstacle
 
     @property
     def solution(self) -> "Solution | None":
@@ -109,7 +95,7 @@ class Homework(QObject):
     def help(self) -> Help:
         """What was asked for at this step of this problem."""
         index, (numbers, asked_at, given) = self.index, self._help
-        return given if (numbers, asked_at) == (self._numbers, index) else Help.NONE
+        return given if (numbers, asked_at) == (self._book.numbers, index) else Help.NONE
 
     @property
     def formula(self) -> "Formula | None":
@@ -120,10 +106,10 @@ class Homework(QObject):
 
     @property
     def has_answers(self) -> bool:
-        return any(self._typed.get(self._numbers, {}).values())
+        return any(self._book.typed.values())
 
     def help_more(self) -> None:
-        self._help = (self._numbers, self.index, Help(min(self.help + 1, Help.VALUE)))
+        self._help = (self._book.numbers, self.index, Help(min(self.help + 1, Help.VALUE)))
         self.changed.emit()
 
     def step(self, by: int) -> None:
@@ -156,25 +142,21 @@ class Homework(QObject):
         """Hide the values to take answers, or show them again."""
         self._help = (None, 0, Help.NONE)
         self._state.hide_values(checking)
-        if (notice := self._state.notices.current) and notice.text == _STILL_HIDDEN:
-            self._state.notices.dismiss()
+        self._withdraw_reminder()
         if checking:
             self._state.side.show(Page.STEPS)
         self.changed.emit()
 
     def typed(self, index: int) -> str:
-        return self._typed.get(self._numbers, {}).get(index, "") if self.sheet else ""
+        return self._book.typed.get(index, "") if self.sheet else ""
 
     def answer(self, text: str) -> None:
         """Answer the current step; blank text takes the answer back."""
-        if sheet := self.sheet:
-            sheet.enter(self.index, text)
-            self._typed.setdefault(self._numbers, {})[self.index] = text.strip()
-            self.changed.emit()
+        self._book.answer(self.index, text)
+        self.changed.emit()
 
     def forget_answers(self) -> None:
-        self._typed.pop(self._numbers, None)
-        self._made_for = self._sheet = None
+        self._book.forget_answers()
         self.changed.emit()
 
     def problem(self) -> "Problem":
@@ -215,27 +197,6 @@ class Homework(QObject):
             document.saved_revision = document.revision
             self.changed.emit()
 
-    def _solve(self, shown: "Pass", notation: str) -> None:
-        from backscope.model.problems.checking import AnswerSheet
-        from backscope.model.problems.problem import Problem
-        from backscope.model.problems.solution import Solution
-
-        if not self.can_step:
-            raise BackscopeError("there is no input" if self.is_small else "this network is too large to work by hand")
-        trace = shown.trace
-        if trace.dropout:
-            raise BackscopeError("dropout thins this batch; choose a single sample")
-        rule = trace.rule if trace.has_update and trace.rule and trace.rule.optimizer == "sgd" else None
-        update = (rule.rate, rule.update_biases) if rule else (None, True)
-        arrays = (trace.network.parameters, trace.a[0], trace.targets)
-        numbers = (trace.network.architecture, trace.objective, update, *(a is None or a.tobytes() for a in arrays))
-        if self._sheet and numbers == self._numbers and notation == self._sheet.solution.work.notation.style:
-            return
-        problem = Problem(trace.network, trace.a[0], trace.targets, trace.objective, *update)
-        self._sheet, self._numbers = AnswerSheet(Solution(problem, notation)), numbers
-        for index, text in sorted(self._typed.get(numbers, {}).items()):
-            self._sheet.enter(index, text)
-
     def _begin_again(self) -> None:
         state = self._state
         if state.document is self._document:
@@ -257,9 +218,14 @@ class Homework(QObject):
 
     def _turned(self) -> None:
         if self._is_on_show:
+            self._withdraw_reminder()
             self.go_to(self.index)
         elif self._state.values_hidden:
             self._state.notices.tell(_STILL_HIDDEN, ("Show the values", lambda: self.check(False)))
+
+    def _withdraw_reminder(self) -> None:
+        if (notice := self._state.notices.current) and notice.text == _STILL_HIDDEN:
+            self._state.notices.dismiss()
 
     def _lead_again(self) -> None:
         """Another run or sample moves the pass by itself, which must then come back to the step."""

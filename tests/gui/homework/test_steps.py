@@ -100,7 +100,9 @@ def test_values_stay_hidden_for_another_run_only_while_the_steps_are_on_show(maz
     assert mazur.action("check_answers").text() == "Show the values"
     mazur.open_preset("xor")
     assert mazur.state.values_hidden
-    mazur.press("show_steps")
+    for is_reminded in (True, False, True):
+        mazur.press("show_steps")
+        assert (mazur.state.notices.current is not None) == is_reminded
     mazur.open_preset("feedforward")
     assert mazur.text("prediction") == "0.6325"
 

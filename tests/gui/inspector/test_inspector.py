@@ -86,13 +86,21 @@ def test_a_term_lights_its_edge_and_leads_to_it_and_back(person):
     assert person.text("inspector_title") == f"Weight {largest + 1} → {neuron.index + 1}, layer 1"
 
 
-def test_the_keys_reach_a_term(launch):
+def test_the_keys_reach_a_term_and_the_tabs(launch):
     person = launch(preset="mazur")
     select(person, Neuron(1, 0))
     person.widget("inspector_sheet").setFocus(Qt.FocusReason.TabFocusReason)
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return):
         person.key(key)
     assert person.state.selection.part == Edge(1, 1, 0)
+    for part, last_tab in ((Edge(1, 1, 0), "check"), (WholeLayer(1), "matrix")):
+        select(person, part)
+        person.widget("inspector_sheet").setFocus()
+        person.key(Qt.Key.Key_Backtab)
+        for _ in range(2):
+            person.key(Qt.Key.Key_Space)
+            assert person.state.inspecting.tab.value == last_tab
+            assert person.widget(f"inspector_{last_tab}_tab").isChecked()
 
 
 def test_mazurs_published_figures_show_at_more_digits_and_can_be_copied(launch):
