@@ -20,7 +20,7 @@ from backscope.gui.theme.style import dress
 from backscope.gui.time.strip import TimeStrip
 from backscope.gui.top_bar import TopBar
 from backscope.gui.widgets.controls import column, holding
-from backscope.gui.widgets.notice_bar import NoticeBar
+from backscope.gui.widgets.notice_bar import with_notices
 
 _FRAME = QSize(2, 36)
 """Room for the title bar and the borders, whose size is not known before the window is shown."""
@@ -43,8 +43,7 @@ class MainWindow(QMainWindow):
         self._is_leaving = False
 
         view = NetworkView(state)
-        middle = holding(column(view, PassControls(state, actions), spacing=4))
-        NoticeBar(state, middle)
+        middle = holding(column(with_notices(state, view), PassControls(state, actions), spacing=4))
         self.across = _splitter(
             Qt.Orientation.Horizontal, InputPanel(state, actions), middle, SidePanel(state, actions)
         )

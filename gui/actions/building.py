@@ -1,14 +1,15 @@
 """The actions of building networks and branching runs."""
 
 from backscope.gui.actions.spec import Action, page_action
+from backscope.gui.files.run_data import choose_data
 from backscope.gui.state.side import Page
 from backscope.gui.state.state import AppState
 
 
 def _choose_data(state: AppState, *, folder: bool) -> None:
-    from backscope.gui.build.data_dialog import choose_data
+    from backscope.gui.build.data_dialog import open_data
 
-    choose_data(state, folder=folder)
+    choose_data(state.window, state.files.folder, lambda path: open_data(state, path), images=folder)
 
 
 def _rename_branch(state: AppState) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from backscope.gui.state.side import Page
 from backscope.gui.state.state import AppState
 
-MENUS = ("File", "Edit", "Input", "Pass", "Training", "View", "Help")
+MENUS = ("File", "Edit", "Input", "Pass", "Training", "Problem", "View", "Help")
 
 
 @dataclass(frozen=True)

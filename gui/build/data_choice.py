@@ -8,7 +8,7 @@ from backscope.gui.actions.table import Actions
 from backscope.gui.build.data_dialog import summary_of
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.type import SMALL
-from backscope.gui.widgets.controls import as_menu_text, as_tip, column, label, menu_button
+from backscope.gui.widgets.controls import add_choice, as_menu_text, as_tip, column, label, menu_button
 from backscope.model.data.builtin import BUILT_IN
 from backscope.model.data.dataset import Dataset
 from backscope.model.errors import BackscopeError
@@ -43,10 +43,8 @@ class DataChoice(QWidget):
         sets = {data.source: data for data in (*(make() for make in BUILT_IN.values()), *opened) if data}
         for data in sets.values():
             if not data.is_carried:
-                entry = menu.addAction(as_menu_text(data.title), partial(self._choose, data))
-                entry.setToolTip(as_tip(summary_of(data)))
-                entry.setCheckable(True)
-                entry.setChecked(data is state.building.data)
+                is_ticked = data is state.building.data
+                add_choice(menu, data.title, partial(self._choose, data), is_ticked=is_ticked, tip=summary_of(data))
         menu.addSeparator()
         menu.addActions([self._actions["open_data"], self._actions["open_data_folder"]])
 

@@ -1,18 +1,24 @@
 """Reading the user's own data: what to predict, what was done to the file, and then a run on it."""
 
 import html
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QProgressBar, QPushButton, QTextEdit
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QProgressBar, QTextEdit
 
-from backscope.gui.files.run_data import DATA_SUFFIXES
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import GAP, PADDING
 from backscope.gui.theme.type import BOLD, TITLE
-from backscope.gui.widgets.controls import STRETCH, ShortenedLabel, choice_box, column, described, label, row
-from backscope.gui.widgets.file_chooser import choose_folder, choose_to_open
+from backscope.gui.widgets.controls import (
+    STRETCH,
+    ShortenedLabel,
+    choice_box,
+    column,
+    described,
+    dialog_button,
+    label,
+    row,
+)
 from backscope.model.arrays import Report
 from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.errors import BackscopeError
@@ -25,14 +31,6 @@ _TASKS: dict[str, Task] = {"classes": "classify", "a quantity": "regress"}
 def open_data(state: AppState, path: Path | str) -> None:
     """A table, an IDX set, an .npz archive or a folder of images: for a new run, or for a network without data."""
     DataDialog(state, Path(path)).open()
-
-
-def choose_data(state: AppState, *, folder: bool) -> None:
-    chosen = partial(open_data, state)
-    if folder:
-        choose_folder(state.window, "A folder with a folder of images for each class", chosen, state.files.folder)
-    else:
-        choose_to_open(state.window, "Your own data", {"Data": DATA_SUFFIXES}, chosen, state.files.folder)
 
 
 def summary_of(data: Dataset) -> str:
@@ -90,10 +88,8 @@ class DataDialog(QDialog):
         self._notes.setFrameShape(QTextEdit.Shape.NoFrame)
         self._notes.viewport().setAutoFillBackground(False)
         self._notes.document().setIndentWidth(14)
-        cancel = described(QPushButton("Cancel", autoDefault=False), "Cancel", "Stop reading, and change nothing")
-        self._accept = described(QPushButton(default=True), "Use this data")
-        cancel.clicked.connect(self.reject)
-        self._accept.clicked.connect(self._use_data)
+        cancel = dialog_button("Cancel", "Stop reading, and change nothing", self.reject)
+        self._accept = dialog_button("Use this data", "", self._use_data, is_default=True)
         named = {"use": self._use, "target": self._target, "task": self._kind, "status": self._status}
         named |= {"error": self._error, "notes": self._notes, "accept": self._accept, "cancel": cancel}
         for key, widget in named.items():

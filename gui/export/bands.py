@@ -12,10 +12,10 @@ from backscope.gui.state.script import Beat, Phase, span
 from backscope.gui.theme.colours import Theme, faded
 from backscope.gui.theme.type import BOLD, FIGURE, MEDIUM, SMALL, TINY, text_width
 from backscope.gui.time.axis import TimeAxis
-from backscope.gui.time.charts import ACCURACY, LOSS, Figure
+from backscope.gui.time.figures import Figure, figures_of
 from backscope.gui.widgets.text import write
 from backscope.model.training.metrics import Metric
-from backscope.model.training.run import Branch
+from backscope.model.training.run import Branch, Run
 
 BEATS_HEIGHT, TRAINING_HEIGHT = 22, 58
 _FIGURE_WIDTH, _MOST_POINTS = 100, 400
@@ -47,6 +47,7 @@ class TrainingBand:
     """The epoch, then the test loss and the test accuracy, each beside its curve."""
 
     place: QRectF
+    run: Run
     branch: Branch
     axis: TimeAxis
     step: int
@@ -55,8 +56,7 @@ class TrainingBand:
 
     @property
     def charts(self) -> list[tuple[Figure, QRectF]]:
-        place = self.place
-        shown = (LOSS, ACCURACY) if self.branch.tip.plan.signature.task == "classify" else (LOSS,)
+        place, shown = self.place, figures_of(self.branch)
         width, top = (place.width() - _FIGURE_WIDTH) / len(shown), place.top() + 7
         lefts = (place.left() + 2 * _FIGURE_WIDTH + number * width for number in range(len(shown)))
         across = max(width - _FIGURE_WIDTH - 22, 10)
@@ -67,15 +67,14 @@ class TrainingBand:
         text = f"{epochs:,.0f}" if float(epochs).is_integer() else f"{epochs:,.{3 if epochs < 0.1 else 2}f}"
         self._draw_figure(painter, self.place.left(), "Epoch", text, theme)
         for figure, chart in self.charts:
-            value = figure.test(self.metric) if self.metric and not self.values_hidden else None
-            text = "–" if value is None else figure.text(value)
-            self._draw_figure(painter, chart.left() - _FIGURE_WIDTH, f"Test {figure.title.lower()}", text, theme)
+            text = figure.test_text(None if self.values_hidden else self.metric)
+            self._draw_figure(painter, chart.left() - _FIGURE_WIDTH, figure.test_title(self.run), text, theme)
             self._draw_axis(painter, chart, theme)
             if not self.values_hidden:
                 self._draw_curve(painter, figure, chart, epochs, theme)
 
     def _draw_figure(self, painter: QPainter, x: float, name: str, text: str, theme: Theme) -> None:
-        y, room = self.place.center().y(), _FIGURE_WIDTH - 8
+        y, room = self.place.center().y(), _FIGURE_WIDTH - 16
         size = min(FIGURE, math.floor(FIGURE * room / text_width(text, FIGURE, BOLD)))
         write(painter, x, y - 14, name, theme.muted, SMALL + 1, MEDIUM, align="left")
         write(painter, x, y + 8, text, theme.text, size, BOLD, align="left")
@@ -83,7 +82,7 @@ class TrainingBand:
     def _draw_axis(self, painter: QPainter, chart: QRectF, theme: Theme) -> None:
         painter.setPen(QPen(QColor(theme.hover), 1))
         painter.drawLine(chart.bottomLeft(), chart.bottomRight())
-        for share, text in self.axis.ticks(chart.width(), 40):
+        for share, text in self.axis.ticks(chart.width()):
             write(painter, chart.left() + share * chart.width(), chart.bottom() + 9, text, theme.muted, TINY)
 
     def _draw_curve(self, painter: QPainter, figure: Figure, chart: QRectF, epochs: float, theme: Theme) -> None:

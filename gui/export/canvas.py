@@ -72,7 +72,7 @@ class Canvas:
         if metric is None and data and data.test.targets is not None:
             metric = measure(segment.plan, shot.shown.model.network, step, data)
         place = self._band.adjusted(PADDING, 0, 0, -GAP)
-        band = TrainingBand(place, branch, self.axis, step, metric, shot.values_hidden)
+        band = TrainingBand(place, shot.subject.run, branch, self.axis, step, metric, shot.values_hidden)
         return self._image(self._scene_of(shot), math.ceil(shot.position), band)
 
     def draw_vectors(self, painter: QPainter) -> None:

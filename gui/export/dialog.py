@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QListWidget, QPushButton, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QListWidget, QSpinBox
 
 from backscope.gui.export.kinds import KINDS, Kind
 from backscope.gui.export.options import FILMS, LEAST_SIZE, MOST_SIZE, USUAL_SIZE, Options, picture_formats
@@ -15,7 +15,7 @@ from backscope.gui.state.state import AppState
 from backscope.gui.theme.colours import THEMES
 from backscope.gui.theme.measures import GAP
 from backscope.gui.theme.type import SMALL
-from backscope.gui.widgets.controls import choice_box, column, described, holding, label, row, set_role
+from backscope.gui.widgets.controls import choice_box, column, described, dialog_button, holding, label, row, set_role
 from backscope.gui.widgets.file_chooser import choose_to_save
 from backscope.model.arrays import Report
 from backscope.model.exchange.exporting import FORMATS, export, format_of
@@ -39,10 +39,9 @@ class ExportDialog(QDialog):
         self._preview = Preview(state)
         self._note = label("", SMALL + 1, role="muted", wrap=True)
         self._note.setObjectName("export_note")
-        self._go, cancel = QPushButton("Export…", default=True), QPushButton("Cancel")
+        self._go = dialog_button("Export…", "Choose the file to write", self._choose_file, is_default=True)
         self._go.setObjectName("export_go")
-        described(self._go, "Export", "Choose the file to write").clicked.connect(self._choose_file)
-        described(cancel, "Cancel").clicked.connect(self.reject)
+        cancel = dialog_button("Cancel", "", self.reject)
         left = holding(column(self._kinds, self._make_form(), spacing=12))
         left.setFixedWidth(270)
         ending = row(self._note, cancel, self._go)

@@ -9,7 +9,7 @@ from backscope.gui.state.inputs import Sample, Source
 from backscope.gui.state.passing import Pass, PassRequest
 from backscope.gui.state.script import Phase, span
 from backscope.gui.state.selection import Neuron, Part
-from backscope.gui.state.state import AppState, source_of
+from backscope.gui.state.state import AppState
 from backscope.gui.theme.colours import Theme
 from backscope.model.errors import BackscopeError
 from backscope.model.exchange.subject import Subject
@@ -45,7 +45,7 @@ class Shot:
     @classmethod
     def of(cls, subject: Subject, sample: int | None = None, plain_rate: float | None = None) -> Self:
         """At the end of the forward pass, on a test sample (from 0) or else on the input that the run opens with."""
-        source, target = source_of(Document(subject.run, subject.view)), subject.view.target
+        source, target = Document(subject.run, subject.view).source, subject.view.target
         if sample is not None:
             count = len(subject.run.require_data().test)
             if not 0 <= sample < count:

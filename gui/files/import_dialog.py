@@ -8,14 +8,24 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QScrollArea, QWidget
 
 from backscope.gui.files.choice_group import ChoiceGroup
 from backscope.gui.files.run_data import ask_for_data
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import GAP, PADDING
 from backscope.gui.theme.type import BOLD, SMALL, TITLE
-from backscope.gui.widgets.controls import STRETCH, ShortenedLabel, column, described, holding, label, row, set_role
+from backscope.gui.widgets.controls import (
+    STRETCH,
+    ShortenedLabel,
+    column,
+    described,
+    dialog_button,
+    holding,
+    label,
+    row,
+    set_role,
+)
 from backscope.model.arrays import Report
 from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.data.loading import TableColumns, table_columns
@@ -42,6 +52,8 @@ class ImportDialog(QDialog):
         self._groups: list[ChoiceGroup] = []
         self._trials: list[Trial] = []
         self._typed_trials: list[Trial] = []
+        self._refused: Answers | None = None
+        """The answers whose refusal is on show, which scores that come in late must not replace."""
 
         title = ShortenedLabel(TITLE, BOLD)
         title.setText(path.name)
@@ -53,14 +65,13 @@ class ImportDialog(QDialog):
         self._target.textActivated.connect(self._choose_target)
         self._target.setMaximumWidth(180)
         self._target.hide()
-        other = _button("Choose data…", "Test this network on data of your own", self._choose_data)
-        self._open = _button("Open", "Open the network with these answers", self._finish)
-        self._open.setDefault(True)
+        other = dialog_button("Choose data…", "Test this network on data of your own", self._choose_data)
+        self._open = dialog_button("Open", "Open the network with these answers", self._finish, is_default=True)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         data = row(self._data_title, self._target, other)
         data.setStretch(0, 1)
-        self._cancel = _button("Cancel", "Do not open it", self.reject)
+        self._cancel = dialog_button("Cancel", "Do not open it", self.reject)
         self._data_controls = (self._target, other)
         buttons = row(STRETCH, self._cancel, self._open)
         heading = column(title, self._about, spacing=4)
@@ -154,6 +165,8 @@ class ImportDialog(QDialog):
             return
         for group in self._groups:
             group.show_trials(partial(self._best_with, group.question.name))
+        if self._refused == self._answers:
+            return
         if self._trials:
             self._say(
                 f"Scored on {self._trials[0].samples:,} test samples, with your other answers or else the best ones. "
@@ -209,12 +222,8 @@ class ImportDialog(QDialog):
     def _say(self, text: str, role: str = "muted") -> None:
         self._status.setText(text)
         set_role(self._status, role)
+        self._refused = None
 
     def _refuse(self, error: BackscopeError) -> None:
         self._say(f"That does not fit: {error}", "danger")
-
-
-def _button(text: str, tip: str, clicked: Callable[[], None]) -> QPushButton:
-    result = described(QPushButton(text, autoDefault=False), text, tip)
-    result.clicked.connect(clicked)
-    return result
+        self._refused = self._answers

@@ -44,9 +44,8 @@ def open_file(state: "AppState", path: Path) -> None:
     if is_same_file(path, READER):
         state.show_document(state.reader)
     elif (known := _opened_from(state, path)) and (known.is_unsaved or known.stamp == stamp_of(path)):
-        state.show_document(known)
-        if known.is_unsaved:
-            state.notices.tell(f"{path.name} is open already, with changes that are not saved.")
+        unsaved = partial(state.notices.tell, f"{path.name} is open already, with changes that are not saved.")
+        state.show_document(known, unsaved if known.is_unsaved else lambda: None)
     else:
         _in_background(state, path, partial(_read, state, path))
 
@@ -78,7 +77,7 @@ def _read(state: "AppState", path: Path, report: Report) -> Deed:
         return network
     if suffix == SUFFIX or _is_renamed_run(path):
         stamp = stamp_of(path)
-        return partial(_show_run, state, Document(*load_run(path, report), path, stamp=stamp))
+        return partial(_show_run, state, Document(*load_run(path, report), path, stamp=stamp).prepared())
     table_columns(str(path))  # refuses what is not data either
     return as_data
 
@@ -87,21 +86,24 @@ def _read_network(state: "AppState", path: Path, _report: Report) -> Deed | None
     if not (draft := read_draft(path)):
         return None
 
-    def show(run: Run) -> None:
-        state.files.show(Document.brought(run))
+    def show(document: Document) -> None:
+        state.files.show(document)
         state.files.remember(path)
-        if run.about:
-            state.notices.tell(run.about)
+        if document.run.about:
+            state.notices.tell(document.run.about)
+
+    def prepare(run: Run) -> Deed:
+        return partial(show, Document.brought(run).prepared())
 
     def ask_about_it() -> None:
         from backscope.gui.files.import_dialog import ImportDialog
 
-        ImportDialog(state, path, draft, show).open()
+        ImportDialog(state, path, draft, lambda run: _in_background(state, path, lambda _: prepare(run))).open()
 
     with naming(path):
         if questions(draft, Answers()):
             return partial(state.files.once_shown, ask_about_it)
-        return partial(show, complete(draft, Answers()))
+        return prepare(complete(draft, Answers()))
 
 
 def _is_renamed_run(path: Path) -> bool:

@@ -14,10 +14,9 @@ from backscope.gui.files.writer import Writer
 from backscope.gui.state.document import Document
 from backscope.gui.state.preferences import home_folder
 from backscope.gui.widgets.question import Button, ask
+from backscope.model.arrays import Report
 from backscope.model.errors import BackscopeError
-from backscope.model.files.manifest import View
 from backscope.model.files.run_file import load_run
-from backscope.model.training.run import Run
 
 if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
@@ -94,7 +93,7 @@ class Recovery(QObject):
         for copy in self._claimed():
             state.jobs.submit(
                 f"recover {copy.path.name}",
-                partial(load_run, copy.path),
+                partial(_read, copy),
                 partial(self._show, copy),
                 failed=partial(self._refuse, copy),
                 title="Recovering",
@@ -139,12 +138,9 @@ class Recovery(QObject):
         self.changed.emit()
         return [*self.left]
 
-    def _show(self, copy: RecoveryCopy, loaded: tuple[Run, View]) -> None:
+    def _show(self, copy: RecoveryCopy, document: Document) -> None:
         if copy not in self.left:
             return
-        note = copy.note
-        path = Path(os.fsdecode(note.path)) if note.path else None
-        document = Document(*loaded, path, stamp=note.stamp, revision=1)
         if document.run.title == self._state.reader.run.title:
             document.run.title += " (recovered)"
         self.left.remove(copy)
@@ -162,3 +158,8 @@ class Recovery(QObject):
             self._writer.submit(copy.discard)
         self.left = [copy for copy in self.left if copy not in copies]
         self.changed.emit()
+
+
+def _read(copy: RecoveryCopy, report: Report) -> Document:
+    path = Path(os.fsdecode(copy.note.path)) if copy.note.path else None
+    return Document(*load_run(copy.path, report), path, stamp=copy.note.stamp, revision=1).prepared()

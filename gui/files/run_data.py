@@ -23,9 +23,15 @@ if TYPE_CHECKING:
 DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".npz", ".gz", "-ubyte")
 
 
-def ask_for_data(parent: QWidget, why: str, folder: Path, chosen: Callable[[Path], object]) -> None:
-    file = partial(choose_to_open, parent, "Choose the data", {"Data": DATA_SUFFIXES}, chosen, folder)
-    images = partial(choose_folder, parent, "Choose the folder of images", chosen, folder)
+def choose_data(parent: QWidget, start: Path, chosen: Callable[[Path], object], *, images: bool) -> None:
+    if images:
+        choose_folder(parent, "Choose a folder with a folder of images for each class", chosen, start)
+    else:
+        choose_to_open(parent, "Choose the data", {"Data": DATA_SUFFIXES}, chosen, start)
+
+
+def ask_for_data(parent: QWidget, why: str, start: Path, chosen: Callable[[Path], object]) -> None:
+    file, images = (partial(choose_data, parent, start, chosen, images=images) for images in (False, True))
     answers = {Button.Open: ("Choose a file…", file), Button.Retry: ("Choose a folder…", images)}
     ask(parent, "Where is the data?", why, {**answers, Button.Cancel: ("Cancel", None)})
 
@@ -63,7 +69,12 @@ class RunData(QObject):
             why = f"This network came without data. It takes {signature.input_size:,} inputs."
 
         def chosen(path: Path) -> None:
-            self._read(document, DataSource(str(path)))
+            from backscope.gui.build.data_dialog import open_data
+
+            if source and source.name:  # the run knows which column it predicts
+                self._read(document, DataSource(str(path)))
+            else:
+                open_data(state, path)
 
         needs = "To train or test it, choose a table, an .npz or IDX file, or a folder of images."
         ask_for_data(state.window, f"{why}\n\n{needs}", state.files.folder, chosen)

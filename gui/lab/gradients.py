@@ -11,8 +11,8 @@ from backscope.gui.graph.names import layer_name
 from backscope.gui.lab.section import Section
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.colours import faded
-from backscope.gui.theme.type import SMALL, TINY, text_width
-from backscope.gui.time.axis import TimeAxis
+from backscope.gui.theme.type import SMALL, TINY
+from backscope.gui.time.axis import TimeAxis, decades
 from backscope.gui.widgets.controls import column
 from backscope.gui.widgets.dots import series_colour
 from backscope.gui.widgets.picker import Picker
@@ -62,8 +62,8 @@ class GradientChart(Picker):
     def draw(self, painter: QPainter) -> None:
         theme, plot, timeline, axis = self._state.theme, self.plot, self._state.timeline, TimeAxis.of(self._state)
         self.draw_well(painter, plot)
-        for share, text in axis.ticks(plot.width(), 44):
-            x = min(self._x(share), self.width() - text_width(text, TINY) / 2)
+        for share, text in axis.ticks(plot.width()):
+            x = min(self._x(share), self.width() - axis.overhang - 1)
             write(painter, x, plot.bottom() + 9, text, theme.muted, TINY)
         write(painter, 0, plot.bottom() + 9, "epoch", theme.muted, TINY, align="left")
         x = self._x(min(axis.share(timeline.plan.epochs_at(timeline.step)), 1))
@@ -104,15 +104,13 @@ class GradientChart(Picker):
         if not (finite := powers[np.isfinite(powers)]).size:
             write(painter, plot.center().x(), plot.center().y(), "Every gradient is 0", theme.muted)
             return
-        high = math.ceil(finite.max())
-        stride = max(1, math.ceil((high - finite.min()) / 5))
-        low = high - stride * max(1, math.ceil((high - finite.min()) / stride))
+        ticks = decades(finite.min(), finite.max(), 5)
+        low, high = ticks[0][0], ticks[-1][0]
         scale = (plot.height() - 12) / (high - low)
-        for power in range(low, high + 1, stride):
+        for power, text in ticks:
             y = plot.top() + 6 + (high - power) * scale
             painter.setPen(QPen(faded(theme.faint, 0.3), 1))
             painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-            text = figures(10.0**power) if abs(power) < 4 else f"1e{figures(power)}"
             write(painter, _LEFT - 4, y, text, theme.muted, TINY, align="right")
         # The last point of each sliver of the width, so that a long run costs no more to draw than a short one.
         kept = np.flatnonzero(np.diff(np.ceil(shares * _MOST_POINTS), append=np.inf))

@@ -61,6 +61,7 @@ class LabPage(Panel):
         self.fill(layout := column(self._hidden, self._scroll))
         layout.setContentsMargins(PADDING, PADDING - 2, 2, PADDING)
         self._moment = self._now()
+        self._borne_out: set[str] = set()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._work)
         for signal in (state.timeline.moved, state.training.changed, self._scroll.verticalScrollBar().valueChanged):
@@ -73,6 +74,7 @@ class LabPage(Panel):
         state.passed.connect(self._veil)
         state.theme_changed.connect(self._content.update)
         state.lab.hint_asked.connect(self._show_evidence)
+        state.lab.changed.connect(self._bear_out_new_hint)
         self._veil()
 
     @property
@@ -81,6 +83,7 @@ class LabPage(Panel):
         return is_current and not self._timer.isActive() and not self._state.jobs.is_busy("lab")
 
     def showEvent(self, _event: QShowEvent) -> None:
+        self._bear_out_new_hint()
         self._look_soon()
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
@@ -101,13 +104,21 @@ class LabPage(Panel):
     def _forget(self) -> None:
         self._state.jobs.cancel("lab")
         self._moment = self._now()
+        self._borne_out.clear()
         for section in self.sections:
             section.forget()
         self._put_first(*self.sections)
         self._look_soon()
 
+    def _bear_out_new_hint(self) -> None:
+        """Once for each kind, so that the page does not keep moving under the reader."""
+        hints = self._state.lab.hints
+        if self.isVisible() and hints and hints[0].kind not in self._borne_out:
+            self._show_evidence(hints[0].kind)
+
     def _show_evidence(self, kind: str) -> None:
         """Bring the sections that bear a hint out up to just under it."""
+        self._borne_out.add(kind)
         for section in self._evidence.get(kind, ()):
             section.set_open(True)
         self._put_first(*self._evidence.get(kind, ()))

@@ -4,14 +4,14 @@ import platform
 from importlib.metadata import version
 
 from PySide6.QtCore import Qt, qVersion
-from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QTextBrowser
+from PySide6.QtWidgets import QDialog, QLabel, QTextBrowser
 
 from backscope.assets import ASSETS
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.icons import application_icon
 from backscope.gui.theme.measures import GAP
 from backscope.gui.theme.type import BODY, BOLD, FIGURE, SMALL
-from backscope.gui.widgets.controls import STRETCH, column, described, label, row
+from backscope.gui.widgets.controls import STRETCH, column, described, dialog_button, label, row
 
 
 class About(QDialog):
@@ -35,8 +35,7 @@ class About(QDialog):
         credits.setMarkdown(
             (ASSETS / "CREDITS.md").read_text("utf-8").replace("# Credits", "### Credits").replace("`", "")
         )
-        close = described(QPushButton("Close"), "Close")
-        close.clicked.connect(self.close)
+        close = dialog_button("Close", "", self.close, is_default=True)
         top = row(logo, heading, STRETCH, spacing=2 * GAP)
         self.setLayout(column(top, credits, row(STRETCH, close), spacing=2 * GAP, margin=20))
         self.resize(820, 520)

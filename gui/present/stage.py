@@ -11,14 +11,16 @@ from backscope.gui.homework.current_step import CurrentStep
 from backscope.gui.input.decision_map import DecisionMap
 from backscope.gui.input.pad import DrawPad
 from backscope.gui.inspector.arithmetic import Arithmetic
+from backscope.gui.present.samples import SampleStrip
 from backscope.gui.present.strips import BeatStrip, EpochStrip
 from backscope.gui.present.verdict import Verdict
+from backscope.gui.runs_button import RunsButton
 from backscope.gui.state.script import Phase
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import GAP, ICON, PADDING
 from backscope.gui.theme.type import BODY, MEDIUM, TITLE, font, text_width
-from backscope.gui.widgets.controls import STRETCH, Panel, as_menu_text, button, column, label, menu_button, row
-from backscope.gui.widgets.notice_bar import NoticeBar
+from backscope.gui.widgets.controls import STRETCH, Panel, button, column, label, row
+from backscope.gui.widgets.notice_bar import with_notices
 
 _ROOM = QSize(930, 570)
 """The stage is laid out for this much room, and magnified to fill the screen."""
@@ -42,12 +44,11 @@ class Stage(QWidget):
         self._caption = label(wrap=True)
         self._caption.setObjectName("caption")
         self._caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._runs = menu_button("Networks", "Switch to another open run, or start a preset (Ctrl+K)")[0]
-        if runs := parent.findChild(QToolButton, "networks"):
-            self._runs.setMenu(runs.menu())
+        self._runs = RunsButton(state, actions)
         self._clear = button(actions["clear_pad"])
         self._input, self._work, self._training = Panel("Input"), Panel("Arithmetic"), Panel("Training")
-        self._input.fill(row(self._pad, self._map, self._verdict))
+        self._samples = SampleStrip(state)
+        self._input.fill(row(self._pad, self._map, self._samples, self._verdict))
         self._step_room = column(self._step)
         work = column(self._step_room, self._arithmetic, spacing=2 * GAP)
         work.setStretch(1, 1)
@@ -72,13 +73,12 @@ class Stage(QWidget):
         self._side.setLayout(side)
         passing = row(row(*phases, spacing=4), self._beats, leave, spacing=3 * GAP)
         passing.setStretch(1, 1)
-        middle = column(passing, self.view, self._caption)
+        middle = column(passing, with_notices(state, self.view), self._caption)
         middle.setStretch(1, 1)
         layout = column(row(self._side, middle, spacing=2 * GAP), self._training, margin=PADDING)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._buttons = self.findChildren(QToolButton)
-        NoticeBar(state, self)
         # The stable names are for the main window's widgets.
         for child in self.findChildren(QWidget):
             if child.objectName() and not child.objectName().startswith("qt_"):
@@ -106,7 +106,7 @@ class Stage(QWidget):
         square = round(_SQUARE * (side - 2 * PADDING))
         self._pad.setFixedSize(square, square)
         self._map.setFixedSize(square, square + 24)
-        for part in (self._verdict, self._beats, self._epochs):
+        for part in (self._verdict, self._samples, self._beats, self._epochs):
             part.magnify(by)
         self._step_room.setContentsMargins(round(PADDING * by), 0, round(PADDING * by), 0)
         self._step.set_size(round((TITLE + 3) * by))
@@ -118,7 +118,7 @@ class Stage(QWidget):
             each.setFont(font(size, MEDIUM))
             each.setIconSize(QSize(ICON, ICON) * max(1, 0.8 * by))
             each.setFixedHeight(round(size * 1.3) + 14)
-        self._runs.setMaximumWidth(round(0.56 * side))
+        self._runs.limit_width(round(0.56 * side))
         self._train.setFixedWidth(round(text_width("Train from scratch", size, MEDIUM)) + 30)
         self._refresh()
 
@@ -127,17 +127,15 @@ class Stage(QWidget):
         signature, has_map = state.shown.signature, DecisionMap.suits(state)
         self._pad.setVisible(signature.is_picture)
         self._map.setVisible(has_map)
+        has_table = bool(state.timeline.data) and not (signature.is_picture or has_map)
+        self._samples.setVisible(has_table)
+        self._verdict.setVisible(not has_table)
         self._clear.setVisible(signature.reads_digits)
-        self._training.setVisible(state.timeline.has_targets or bool(state.timeline.branch.end))
+        self._training.setVisible(state.timeline.has_history)
         is_at_step, is_tall = state.presenting.is_at_operation, self.height() > _TALL * self._magnification
         self._step.setVisible(is_at_step)
         self._arithmetic.setVisible(not is_at_step or (is_tall and not (signature.is_picture or has_map)))
         self.view.magnification = self._graph_magnification
-        metrics, room = self._runs.fontMetrics(), self._runs.maximumWidth() - 2 * self._runs.font().pixelSize() - 24
-        title = as_menu_text(metrics.elidedText(state.document.run.title, Qt.TextElideMode.ElideRight, room))
-        if title != self._runs.text():
-            self._runs.setText(title)
-            self._runs.setShortcut("Ctrl+K")  # setting the text clears it
         if job := state.jobs.shown:
             self._write(f"{job.title}{f': {job.share:.0%}' if job.share else '…'} (Esc cancels)")
             return

@@ -1,6 +1,6 @@
 """The presenter's two sliders: through the pass, and through the run."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +10,7 @@ from backscope.gui.time.axis import TimeAxis
 from backscope.gui.widgets.controls import described
 
 
-class _Strip(QWidget):
+class Strip(QWidget):
     """It is painted magnified, and follows a press or a drag."""
 
     def __init__(self, state: AppState, height: int) -> None:
@@ -31,7 +31,7 @@ class _Strip(QWidget):
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
 
-    def point_at(self, x: float) -> None:
+    def point_at(self, point: QPointF) -> None:
         raise NotImplementedError
 
     def paintEvent(self, _event: QPaintEvent) -> None:
@@ -41,13 +41,13 @@ class _Strip(QWidget):
             self.draw(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.point_at(event.position().x() / self._magnification)
+        self.point_at(event.position() / self._magnification)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
 
-class BeatStrip(_Strip):
+class BeatStrip(Strip):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, BEATS_HEIGHT)
         self.setObjectName("beats")
@@ -58,12 +58,12 @@ class BeatStrip(_Strip):
         playback = self._state.playback
         draw_beats(painter, self.place, playback.beats, playback.position, playback.limit, self._state.theme)
 
-    def point_at(self, x: float) -> None:
+    def point_at(self, point: QPointF) -> None:
         playback = self._state.playback
-        playback.seek(round(x / self.place.width() * (len(playback.beats) - 1)))
+        playback.seek(round(point.x() / self.place.width() * (len(playback.beats) - 1)))
 
 
-class EpochStrip(_Strip):
+class EpochStrip(Strip):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, TRAINING_HEIGHT)
         self.setObjectName("epochs")
@@ -72,14 +72,14 @@ class EpochStrip(_Strip):
     @property
     def band(self) -> TrainingBand:
         state, timeline = self._state, self._state.timeline
-        axis = TimeAxis.of(state)
-        return TrainingBand(self.place, timeline.branch, axis, timeline.step, state.metric, state.values_hidden)
+        where = (timeline.run, timeline.branch, TimeAxis.of(state), timeline.step)
+        return TrainingBand(self.place, *where, state.metric, state.values_hidden)
 
     def draw(self, painter: QPainter) -> None:
         self.band.draw(painter, self._state.theme)
 
-    def point_at(self, x: float) -> None:
-        band, timeline = self.band, self._state.timeline
+    def point_at(self, point: QPointF) -> None:
+        band, timeline, x = self.band, self._state.timeline, point.x()
         for _, chart in band.charts:
             if chart.left() - 8 <= x <= chart.right() + 20:
                 share = min(max((x - chart.left()) / chart.width(), 0), 1)

@@ -1,6 +1,5 @@
 """Changing the network, its data and its settings: in mid-run where that can be done, and otherwise as a new run."""
 
-import time
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
@@ -11,13 +10,13 @@ from backscope.model.data.dataset import Dataset
 from backscope.model.errors import BackscopeError
 from backscope.model.training.editing import LayerShape, layer_changes, layers_of, mended, needs_new_run, settings_on
 from backscope.model.training.run import Run, describe_changes
-from backscope.model.training.settings import Settings
+from backscope.model.training.settings import Settings, settings_for
 
 if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
 
-PASSING_SECONDS = 2.0
-"""A run that is replaced sooner than this was only a click on the way to another, and is not kept."""
+BREATH_SECONDS = 0.8
+"""Training that carries on in a new run waits this long, so that quick clicks on + do not each leave a trained run."""
 
 
 class Building(QObject):
@@ -27,8 +26,8 @@ class Building(QObject):
         super().__init__(state)
         self._state = state
         self._wanted: Settings | None = None
-        self._made: tuple[Document, float] | None = None
-        self._carry_on = False
+        self._wait: float | None = None
+        """Seconds before the run that is being built starts training, if it is to."""
         state.opened.connect(self._drop_order)
         state.jobs.cancelled.connect(self._give_up)
 
@@ -84,16 +83,27 @@ class Building(QObject):
         state.timeline.run.snapshot().attach(data)  # a refusal must leave the document as it is
         state.files.data.attach(state.document, data)
 
+    def new_run(self, settings: Settings | None = None, *, train: bool = False) -> None:
+        """A live run from random weights, on the data and with the settings on show, or else on MNIST."""
+        state, timeline = self._state, self._state.timeline
+        own = timeline.data if timeline.has_targets and not state.document.is_reader else None
+        data = own or mnist()
+        state.training.pause()
+        self._order(data, settings or (timeline.settings if own else settings_for(data)), 0 if train else None)
+
     def begin(self, data: Dataset, settings: Settings) -> None:
         """Start a new run from random weights. Training that is on carries on in it."""
+        carries_on = self._state.training.is_running or (self._wanted is not None and self._wait is not None)
+        self._order(data, settings, BREATH_SECONDS if carries_on else None)
+
+    def _order(self, data: Dataset, settings: Settings, wait: float | None) -> None:
         state = self._state
         is_small = state.is_quick(settings.architecture(data.signature))
-        self._carry_on = state.training.is_running or (self._carry_on and self._wanted is not None)
         state.training.pause()
-        self._wanted = settings
+        self._wanted, self._wait = settings, wait
         state.jobs.submit(
             "build",
-            lambda _: _prepared(Run.begin(data, settings)),
+            lambda _: Document(Run.begin(data, settings)).prepared(),
             self._show,
             failed=self._refuse,
             title="Building the network",
@@ -106,22 +116,19 @@ class Building(QObject):
         return self._state.document.is_reader or self._state.timeline.step == 0
 
     def _show(self, document: Document) -> None:
-        state, run, carry_on = self._state, document.run, self._carry_on
+        state, run, wait = self._state, document.run, self._wait
         old, branch = state.document, state.timeline.branch
-        is_passing = self._made and self._made[0] is old and time.monotonic() - self._made[1] < PASSING_SECONDS
         is_only_set_up = old.revision == len(old.changes) and not old.run.has_history
-        is_kept = old.is_reader or old.path or not (is_passing or is_only_set_up)
-        if not is_kept:
+        if is_only_set_up and not (old.is_reader or old.path):
             old.revision = old.saved_revision = 0  # nothing of it would be missed, so showing another closes it
-        run.title, run.notation = state.unused_title, old.run.notation
+        run.title, run.notation = state.documents.unused_title, old.run.notation
         state.show_document(document)
-        self._made = (state.document, time.monotonic()) if carry_on else None
-        if is_kept and not old.is_reader and old.run.data is run.data and branch.end:
+        if not old.is_reader and old.run.data is run.data and branch.end:
             state.comparing.add(branch)
         if state.training.can_train:
             state.training.warm_up()
-        if carry_on:
-            state.training.start()
+        if wait is not None:
+            state.training.start(after=wait)
 
     def _refuse(self, error: BackscopeError) -> None:
         self._drop_order()
@@ -135,9 +142,3 @@ class Building(QObject):
         self._state.jobs.cancel("build")
         self._wanted = None
         self.changed.emit()
-
-
-def _prepared(run: Run) -> Document:
-    model = run.model
-    model.network.exact  # noqa: B018  (copied now, and not on the window's thread)
-    return Document(run, ready=model)

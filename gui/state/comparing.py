@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from backscope.gui.state.document import Document
@@ -11,7 +12,9 @@ from backscope.model.training.run import Branch, describe_setting
 if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
 
-MOST_COMPARED = 5
+_SERIES = (5, 2, 3, 7, 4)
+"""Places in the theme's series. Its blue and its oranges are left out: beside the graph they would read as − and +."""
+MOST_COMPARED = len(_SERIES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +74,7 @@ class Comparing(QObject):
         if branch not in self._colours:
             if len(self._colours) >= MOST_COMPARED:
                 del self._colours[next(iter(self._colours))]
-            self._colours[branch] = min(set(range(MOST_COMPARED)) - set(self._colours.values()))
+            self._colours[branch] = next(at for at in _SERIES if at not in self._colours.values())
             self.changed.emit()
 
     def toggle(self, branch: Branch) -> None:
@@ -87,13 +90,20 @@ class Comparing(QObject):
     def show(self, document: Document, branch: Branch) -> None:
         """Put a branch on show, at its end. If it was being compared, the one that was on show takes its place."""
         state, left = self._state, self._state.timeline.branch
-        was_compared = self._colours.pop(branch, None) is not None
-        if document is not state.document:
-            state.show_document(document)
-        state.timeline.seek(branch.end, branch=branch)
-        if was_compared and left is not branch:
-            self.add(left)
-        self.changed.emit()
+        was_compared = branch in self._colours
+
+        def arrive() -> None:
+            self._colours.pop(branch, None)
+            state.timeline.seek(branch.end, branch=branch)
+            if was_compared and left is not branch:
+                self.add(left)
+            self.changed.emit()
+
+        if document is state.document:
+            arrive()
+        else:
+            document.view = replace(document.view, branch=document.run.branches.index(branch), step=None)
+            state.show_document(document, arrive)
 
     def _leave_other_data(self) -> None:
         source, self._source = self._source, self._state.timeline.run.source

@@ -1,15 +1,21 @@
-"""An open run, with what the window knows about it besides."""
+"""The open runs, with what the window knows about each besides."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+import numpy as np
+
+from backscope.gui.state.inputs import Drawing, Given, Sample, Source
 from backscope.model.files.manifest import View
+from backscope.model.limits import HISTORY_BYTES
 from backscope.model.network.model import Model
-from backscope.model.training.run import Branch, Run
+from backscope.model.training.run import Branch, Run, model_at
 from backscope.model.training.segment import Segment
 
 Stamp = tuple[int, int]
+_BACKGROUND_BYTES = HISTORY_BYTES // 3
+"""What the checkpoints of all the runs that are not on show may take together."""
 
 
 class Change(NamedTuple):
@@ -34,7 +40,7 @@ class Document:
     saved_revision: int = 0
     changes: list[Change] = field(default_factory=list)
     ready: Model | None = None
-    """The model that it opens on, if a job has already done the slow part of showing it."""
+    """The model that it opens on, from `prepared` until it is shown."""
     stamp: Stamp | None = None
     """That of the file at `path` when it was read or written, to notice that someone else has written it since."""
 
@@ -47,6 +53,53 @@ class Document:
     def is_unsaved(self) -> bool:
         is_as_shipped = self.is_reader and not self.changes and self.path is None
         return self.revision != self.saved_revision and not is_as_shipped
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        return bool(self.is_reader or self.revision or self.path or self.run.has_history)
+
+    @property
+    def place(self) -> tuple[Branch, int]:
+        """The branch and the step that it opens on."""
+        branch = self.run.branches[-1 if self.view.branch is None else self.view.branch]
+        return branch, branch.end if self.view.step is None else min(self.view.step, branch.end)
+
+    @property
+    def source(self) -> Source:
+        """The input that it opens on."""
+        view = self.view
+        if view.strokes:
+            return Drawing(view.strokes)
+        if view.inputs:
+            return Given(np.array(view.inputs), "Saved input")
+        return Sample(view.sample or 0) if self.run.data else Drawing()
+
+    def prepared(self) -> Self:
+        """Do the slow part of showing it, the float64 copy of its weights. Call it in a job."""
+        branch, goal = self.place
+        step = self.run.nearest_checkpoint(branch, goal)
+        model = model_at(branch.segment_at(step).plan, self.run.checkpoint_at(branch, step))
+        model.network.exact  # noqa: B018
+        self.ready = model
+        return self
+
+
+class Documents(list[Document]):
+    @property
+    def unused_title(self) -> str:
+        taken = {document.run.title for document in self if document.is_worth_keeping}
+        return next(name for number in range(1, len(taken) + 2) if (name := f"Run {number}") not in taken)
+
+    def switch(self, before: Document, document: Document) -> None:
+        """`document` comes on show. The one before stays open, unless nothing was done with it."""
+        if document not in self:
+            self.append(document)
+        if before is not document and not before.is_worth_keeping:
+            self.remove(before)
+        others = [other for other in self if other is not document and not other.is_reader]
+        for other in others:
+            other.run.thin(_BACKGROUND_BYTES // len(others))
+            other.ready = None
 
 
 def stamp_of(path: Path) -> Stamp | None:

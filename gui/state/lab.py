@@ -49,6 +49,7 @@ class Lab(QObject):
         state.timeline.moved.connect(self._unmark)
         state.notices.changed.connect(self._try_again)
         state.opened.connect(self._start_afresh)
+        state.side.changed.connect(self._give_way)
 
     @property
     def is_checking(self) -> bool:
@@ -74,8 +75,7 @@ class Lab(QObject):
         """Train a new run with the hint's remedy. This one stays open, to compare with."""
         state = self._state
         with state.notices.refusing():
-            state.new_run(state.timeline.settings.changed(**hint.remedy))
-            state.training.start()
+            state.building.new_run(state.timeline.settings.changed(**hint.remedy), train=True)
 
     def find_way_back(self) -> None:
         """Say what happened, try lower rates from a healthy step, and offer the best."""
@@ -125,6 +125,11 @@ class Lab(QObject):
             self._state.jobs.cancel(key)
         self.hints, self.marked, self._explained, self._took = [], frozenset(), None, 0.0
         self.changed.emit()
+
+    def _give_way(self) -> None:
+        """The lab's cards say all that its notice does."""
+        if self._state.side.page is Page.LAB:
+            self._withdraw()
 
     def _follow_selection(self) -> None:
         if self._state.selection.part not in self.marked:

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from backscope.assets import READER
+from backscope.gui.state.browsing import Browsing
 from backscope.gui.state.building import Building
 from backscope.gui.state.collector import Collector
 from backscope.gui.state.comparing import Comparing
-from backscope.gui.state.document import Document
+from backscope.gui.state.document import Document, Documents
 from backscope.gui.state.files import Files
 from backscope.gui.state.handwriting import Handwriting
 from backscope.gui.state.homework import Homework
-from backscope.gui.state.inputs import Drawing, Given, Inputs, Sample, Source
+from backscope.gui.state.inputs import Drawing, Given, Inputs, Sample
 from backscope.gui.state.inspecting import Inspecting
 from backscope.gui.state.jobs import Jobs
 from backscope.gui.state.lab import Lab
@@ -30,21 +30,17 @@ from backscope.gui.state.side import Side
 from backscope.gui.state.timeline import Timeline
 from backscope.gui.state.training import Training
 from backscope.gui.theme.colours import DARK, LIGHT, THEMES, Theme
-from backscope.model.data.builtin import mnist
 from backscope.model.files.manifest import View
 from backscope.model.files.run_file import load_run
-from backscope.model.limits import HISTORY_BYTES
 from backscope.model.network.network import Architecture
 from backscope.model.presets.preset import Preset
-from backscope.model.training.metrics import Metric, Score, score
+from backscope.model.training.metrics import Metric
 from backscope.model.training.run import Run
-from backscope.model.training.settings import Settings, settings_for
+from backscope.model.training.settings import Settings
 
 QUICK_WEIGHTS = 600_000
 """Up to this many weights, a trace and its picture are made at once on the window's thread."""
 PLAIN_RATE = 0.001
-_BACKGROUND_BYTES = HISTORY_BYTES // 3
-"""What the checkpoints of all the runs that are not on show may take together."""
 
 
 class AppState(QObject):
@@ -65,7 +61,7 @@ class AppState(QObject):
         self.preferences, self.notices, self.jobs = Preferences(self), Notices(self), Jobs(self)
         self.inputs, self.playback, self.selection = Inputs(self), Playback(self), Selection(self)
         self.reader = Document(*load_run(READER), is_reader=True)
-        self.documents = [self.reader]
+        self.documents = Documents([self.reader])
         self.timeline = Timeline(self, self.jobs, self.reader)
         self.training = Training(self, self.timeline, self.inputs, self.playback, self.notices)
         self.plain_rate = PLAIN_RATE
@@ -73,14 +69,14 @@ class AppState(QObject):
         self.values_hidden = False
         """While a student checks answers, no view gives a worked-out number away."""
         self.theme = self._chosen_theme()
-        self.inputs.reset(source_of(self.reader), None)
+        self.inputs.reset(self.reader.source, None)
         self.shown: Pass = self._request().work_out()
         self._fit_playback()
         self.side = Side(self, self.selection)
         self.inspecting, self.homework, self.handwriting = Inspecting(self), Homework(self), Handwriting(self)
         self.lab, self.files = Lab(self), Files(self)
         self.building, self.comparing = Building(self), Comparing(self)
-        self.presenting = Presenting(self)
+        self.presenting, self.browsing = Presenting(self), Browsing(self)
         self._connect()
 
     def _connect(self) -> None:
@@ -115,11 +111,6 @@ class AppState(QObject):
         return architecture.weight_count <= QUICK_WEIGHTS
 
     @property
-    def unused_title(self) -> str:
-        taken = {document.run.title for document in self.documents if document.revision or document.path}
-        return next(name for number in range(1, len(taken) + 2) if (name := f"Run {number}") not in taken)
-
-    @property
     def metric(self) -> Metric | None:
         """The figures of the weights on show; while the trainer works, the newest that were measured."""
         timeline = self.timeline
@@ -139,31 +130,42 @@ class AppState(QObject):
             target=self.inputs.target,
         )
 
-    def show_document(self, document: Document) -> None:
-        """Put a run on show. The one before stays open, unless nothing was done with it."""
+    def show_document(self, document: Document, then: Callable[[], object] = lambda: None) -> None:
+        """Put a run on show, `then` go on. A large one that is open already is prepared in a job first.
+
+        A new one is on show when this returns, so the job that makes it calls `Document.prepared`.
+        """
+        self.training.pause()
+        self.jobs.cancel("switch")
+        is_behind = document in self.documents and document is not self.document and not document.is_reader
+
+        def show(ready: Document) -> None:
+            self._switch_to(ready)
+            then()
+
+        if is_behind and not self.is_quick(document.place[0].tip.plan.architecture):
+            self.jobs.submit("switch", lambda _: document.prepared(), show, title=f"Opening {document.run.title}")
+        else:
+            show(document)
+
+    def _switch_to(self, document: Document) -> None:
         self.training.pause()
         before, signature, was = self.document, self.timeline.signature, self.timeline.plan.architecture
         before.view = self.view()
+        if document is before:
+            document.ready = self.timeline.model
         is_new = document not in self.documents
-        if is_new:
-            self.documents.append(document)
-        if before is not document and not (before.is_reader or before.revision or before.path):
-            self.documents.remove(before)
-        others = [other for other in self.documents if other is not document and not other.is_reader]
-        for other in others:
-            other.run.thin(_BACKGROUND_BYTES // len(others))
-
+        self.documents.switch(before, document)
         self.timeline.load(document)
         source, view = self.inputs.source, document.view
         brings_input = is_new and (view.strokes or view.inputs or view.sample is not None)
         same_data = document.run.data is before.run.data and document.run.data is not None
         draws = isinstance(source, Drawing) and signature.reads_digits and self.timeline.signature.reads_digits
         if brings_input or not (same_data or draws):  # otherwise the digit stays, to see what this network makes of it
-            self.inputs.reset(source_of(document), view.target)
+            self.inputs.reset(document.source, view.target)
         elif not same_data:
             self.inputs.keep_only_drawings()
         self.inputs.batch_sample = None
-        self.jobs.cancel("score")
         self.jobs.cancel("trace")
         self.shown = self._request().work_out()
         self._fit_playback()
@@ -184,33 +186,20 @@ class AppState(QObject):
         self.jobs.submit("open", lambda _: preset.begin(), self.show_run, title=f"Opening {preset.title}")
 
     def close_document(self, document: Document) -> None:
-        if document is self.document:
-            self.show_document(next((other for other in self.documents[::-1] if other is not document), self.reader))
-        if document in self.documents and not document.is_reader:
+        if document is self.document and not document.is_reader:
+            behind = next(other for other in self.documents[::-1] if other is not document)
+            self.show_document(behind, lambda: self.close_document(document))
+        elif document in self.documents and not document.is_reader:
             self.documents.remove(document)
         self.changed.emit()
-
-    def new_run(self, settings: Settings | None = None) -> None:
-        """A live run from random weights, paused at epoch 0, on the data and with the settings on show."""
-        timeline = self.timeline
-        data = timeline.data if timeline.data and timeline.has_targets else mnist()
-        own = data is timeline.data and not self.document.is_reader
-        settings = settings or (timeline.settings if own else settings_for(data))
-        if own and self.is_large:
-            self.training.pause()
-            self.building.begin(data, settings)
-            return
-        run = Run.begin(data, settings, self.unused_title)
-        run.notation = timeline.run.notation
-        self.show_run(run)
-        self.training.warm_up()
 
     def toggle_training(self) -> None:
         if self.training.is_running:
             self.training.pause()
             return
         if self.document.is_reader:
-            self.new_run()
+            self.building.new_run(train=True)
+            return
         if self.files.data.is_lacking:
             self.files.data.ask(to_train=True)
         self.training.start()
@@ -242,30 +231,6 @@ class AppState(QObject):
     def choose_target(self, target: int) -> None:
         if self.can_choose_target and target < len(self.shown.signature.output_names):
             self.inputs.set_target(None if target == self.shown.label else target)
-
-    def browse(self, by: int) -> None:
-        """Show the test sample `by` places on."""
-        if data := self.timeline.data:
-            source = self.inputs.source
-            here = source.index if isinstance(source, Sample) else self.document.view.sample
-            self.inputs.put(Sample(0 if here is None else (here + by) % len(data.test)))
-
-    def with_test_score(self, key: str, use: Callable[[Score], None]) -> None:
-        """Score the model on show on the test split, and hand that to `use`."""
-        model, data, loss = self.timeline.model, self.timeline.data, self.timeline.settings.loss
-        if data and data.test.targets is not None:
-            self.jobs.submit(key, lambda _: score(model, data.test, loss), use, title="Testing")
-
-    def show_mistake(self) -> None:
-        def show_next(result: Score) -> None:
-            mistakes, source = result.mistakes, self.inputs.source
-            if not len(mistakes):
-                self.notices.tell("It gets every test sample right.")
-                return
-            after = np.searchsorted(mistakes, source.index, "right") if isinstance(source, Sample) else 0
-            self.inputs.put(Sample(int(mistakes[after % len(mistakes)])))
-
-        self.with_test_score("score", show_next)
 
     @property
     def can_undo(self) -> bool:
@@ -326,12 +291,3 @@ class AppState(QObject):
         if (theme := self._chosen_theme()) is not self.theme:
             self.theme = theme
             self.theme_changed.emit()
-
-
-def source_of(document: Document) -> Source:
-    view = document.view
-    if view.strokes:
-        return Drawing(view.strokes)
-    if view.inputs:
-        return Given(np.array(view.inputs), "Saved input")
-    return Sample(view.sample or 0) if document.run.data else Drawing()

@@ -42,9 +42,8 @@ class Timeline(QObject):
     def load(self, document: Document) -> None:
         """Stand at the checkpoint nearest the document's view, without telling anyone; `seek` to `goal` follows."""
         self._jobs.cancel("seek")
-        self.document, view = document, document.view
-        self.branch = document.run.branches[-1 if view.branch is None else view.branch]
-        self.goal = self.branch.end if view.step is None else min(view.step, self.branch.end)
+        self.document = document
+        self.branch, self.goal = document.place
         """The step that was asked for. It differs from `step` while that is being replayed."""
         self._trail = Trail(self.branch.tip)
         self.model: Model = document.ready or self.run.model
@@ -80,6 +79,11 @@ class Timeline(QObject):
         """Whether there is data to train and measure on."""
         data = self.data
         return data is not None and data.train.targets is not None and len(data.train) >= self.plan.train_count
+
+    @property
+    def has_history(self) -> bool:
+        """Whether the branch has any training to show, or can get some."""
+        return self.has_targets or bool(self.branch.end)
 
     @property
     def metric(self) -> Metric | None:

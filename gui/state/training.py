@@ -51,6 +51,8 @@ class Training(QObject):
         self._then: Callable[[], None] | None = None
         self._poll = QTimer(self, interval=30)
         self._poll.timeout.connect(self._collect)
+        self._delay = QTimer(self, singleShot=True)
+        self._delay.timeout.connect(self._go_on)
         timeline.interrupting.connect(self.pause)
         timeline.arrived.connect(self._go_on)
         playback.finished.connect(self._after_slow_pass)
@@ -74,8 +76,11 @@ class Training(QObject):
         self.link.use(self._timeline.run.require_data())
         return self.link
 
-    def start(self) -> None:
-        """Train from the step on show. What is already in the history is replayed, and comes out the same."""
+    def start(self, *, after: float = 0) -> None:
+        """Train from the step on show. What is already in the history is replayed, and comes out the same.
+
+        Train is on at once, but the first step waits for `after` seconds.
+        """
         self.pause()
         if not self.can_train:
             return
@@ -84,11 +89,14 @@ class Training(QObject):
             timeline.seek(timeline.branch.end)
         self.is_running = True
         self._then = self._play_batch if self.pace is Pace.SLOW else self._train_on
-        if timeline.step == timeline.goal:
+        if after:
+            self._delay.start(round(1000 * after))
+        elif timeline.step == timeline.goal:
             self._go_on()
         self.changed.emit()
 
     def pause(self) -> None:
+        self._delay.stop()
         if not self.is_running and self.goal is None:
             self._then = None
             return

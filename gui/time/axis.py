@@ -1,10 +1,11 @@
-"""The scale of time that the charts and the timeline share."""
+"""The scales that the charts and the timeline share."""
 
 import math
 from dataclasses import dataclass
 from typing import Any, Self
 
 from backscope.gui.state.state import AppState
+from backscope.gui.theme.type import TINY, text_width
 
 _FIRST_EPOCH = 0.35
 """The share of the length that the first epoch gets, where it has many batches."""
@@ -40,8 +41,14 @@ class TimeAxis:
     def epochs_at(self, share: float) -> float:
         return share ** (1 / self.power) * self.epochs
 
-    def ticks(self, length: float, room: float) -> list[tuple[float, str]]:
-        """Round places, as (share, text), at least `room` apart on an axis of `length`."""
+    @property
+    def overhang(self) -> float:
+        """How far the last label reaches past the axis's end."""
+        return text_width(f"{int(self.epochs):,}", TINY) / 2
+
+    def ticks(self, length: float, gap: float = 34) -> list[tuple[float, str]]:
+        """Round places, as (share, text), on an axis of `length`, with at least `gap` between their labels."""
+        room = 2 * self.overhang + gap
         rounds = [digit * 10**power for power in range(9) for digit in (1, 2, 5)]
         if self.power == 1:
             step = next((n for n in rounds if n / self.epochs * length >= room), rounds[-1])
@@ -56,3 +63,11 @@ class TimeAxis:
             if all(abs(self.share(epochs) - other) * length >= needed for other, _ in ticks):
                 ticks.append((self.share(epochs), text))
         return ticks
+
+
+def decades(low: float, high: float, most_steps: int) -> list[tuple[float, str]]:
+    """Evenly spaced powers of ten, as (exponent, text), that enclose the exponents `low` and `high`."""
+    top = math.ceil(high)
+    stride = max(1, math.ceil((top - low) / most_steps))
+    powers = range(top - stride * max(1, math.ceil((top - low) / stride)), top + 1, stride)
+    return [(power, f"{10.0**power:g}" if abs(power) <= 3 else f"1e{power}".replace("-", "−")) for power in powers]

@@ -11,9 +11,19 @@ from backscope.gui.state.comparing import MOST_COMPARED, Rival
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.icons import icon
 from backscope.gui.theme.type import SMALL, font
+from backscope.gui.time.figures import LOSS, figures_of
 from backscope.gui.time.marks import marks_of
-from backscope.gui.widgets.controls import STRETCH, as_menu_text, as_tip, described, menu_button, plain_button, row
-from backscope.model.numbers import figures, percent
+from backscope.gui.widgets.controls import (
+    STRETCH,
+    add_choice,
+    add_heading,
+    as_menu_text,
+    described,
+    menu_button,
+    plain_button,
+    row,
+    shortened,
+)
 from backscope.model.training.run import Branch
 
 _MOST_CHANGES = 25
@@ -43,24 +53,25 @@ class BranchMenu(QWidget):
         menu.addAction(self._actions["branch_here"])
         self._changes.clear()
         for mark in marks_of(timeline.branch)[-_MOST_CHANGES:]:
-            self._changes.addAction(_cut(mark.text, 90), partial(timeline.seek, mark.step))
+            self._changes.addAction(as_menu_text(shortened(mark.text, 90)), partial(timeline.seek, mark.step))
         menu.addMenu(self._changes).setEnabled(not self._changes.isEmpty())
         if len(timeline.run.branches) > 1:
             menu.addActions([self._actions["rename_branch"], self._actions["remove_branch"]])
-            _heading(menu, "Show")
+            add_heading(menu, "Show")
             for branch in timeline.run.branches:
-                text = f"{_cut(branch.name, 40)}\t{_outcome(state, branch)}"
-                entry = menu.addAction(text, partial(comparing.show, state.document, branch))
-                entry.setCheckable(True)
-                entry.setChecked(branch is timeline.branch)
+                text = f"{shortened(branch.name, 40)}\t{_outcome(state, branch)}"
+                add_choice(
+                    menu, text, partial(comparing.show, state.document, branch), is_ticked=branch is timeline.branch
+                )
         if candidates := comparing.candidates:
-            _heading(menu, "Compare with")
+            add_heading(menu, "Compare with")
         for rival in candidates:
-            text = f"{_cut(rival.title, 40)}\t{_outcome(state, rival.branch)}"
-            entry = menu.addAction(text, partial(comparing.toggle, rival.branch))
-            entry.setCheckable(True)
-            entry.setChecked(comparing.colour_of(rival.branch) is not None)
-            entry.setToolTip(as_tip(comparing.difference(rival) or "The same settings"))
+            text = f"{shortened(rival.title, 40)}\t{_outcome(state, rival.branch)}"
+            is_compared, tip = (
+                bool(comparing.colour_of(rival.branch)),
+                comparing.difference(rival) or "The same settings",
+            )
+            add_choice(menu, text, partial(comparing.toggle, rival.branch), is_ticked=is_compared, tip=tip)
 
 
 class Legend(QWidget):
@@ -95,7 +106,16 @@ class Legend(QWidget):
         is_needed = bool(rivals) or len(run.branches) > 1
         self.setVisible(is_needed)
         ends = [(rival.title, rival.branch.tip, rival.branch.end) for rival in rivals]
-        seen = (branch.name, branch.tip, len(run.branches), ends, state.theme, state.values_hidden, self.width())
+        seen = (
+            run.title,
+            branch.name,
+            branch.tip,
+            len(run.branches),
+            ends,
+            state.theme,
+            state.values_hidden,
+            self.width(),
+        )
         if not is_needed or seen == self._seen:
             return
         self._seen = seen
@@ -133,14 +153,5 @@ def _outcome(state: AppState, branch: Branch) -> str:
     metrics = branch.metrics
     if not metrics or state.values_hidden:
         return ""
-    last = metrics[-1]
-    return f"loss {figures(last.test_loss)}" if last.test_accuracy is None else percent(last.test_accuracy, 2)
-
-
-def _heading(menu: QMenu, text: str) -> None:
-    menu.addSeparator()
-    menu.addAction(text).setEnabled(False)
-
-
-def _cut(text: str, most: int) -> str:
-    return as_menu_text(text if len(text) <= most else text[: most - 1] + "…")
+    score = figures_of(branch)[-1]
+    return "loss " * (score is LOSS) + score.test_text(metrics[-1])

@@ -1,8 +1,6 @@
 """Charts of the run's metrics, and of those it is compared with, with lines at each change and at the step on show."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,29 +10,20 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.type import BOLD, SMALL, TINY, font
-from backscope.gui.time.axis import TimeAxis
+from backscope.gui.time.axis import TimeAxis, decades
+from backscope.gui.time.figures import Figure, figures_of, has_test_split
 from backscope.gui.time.marks import explain_mark
-from backscope.gui.widgets.controls import ShortenedLabel, column, described, label, row
+from backscope.gui.widgets.controls import ShortenedLabel, as_tip, column, described, label, row
+from backscope.gui.widgets.track import INSET
 from backscope.model.arrays import Array
-from backscope.model.numbers import figures, percent
-from backscope.model.training.metrics import TRAIN_SAMPLES, Metric
+from backscope.model.training.metrics import TRAIN_SAMPLES
 from backscope.model.training.run import Branch
 
 Points = tuple[Array, Array]
 """Places along the axis, and for each a row of figures that ends with the test figure."""
-
-
-@dataclass(frozen=True)
-class Figure:
-    title: str
-    train: Callable[[Metric], float | None]
-    test: Callable[[Metric], float | None]
-    text: Callable[[float], str]
-    is_logarithmic: bool
-
-
-LOSS = Figure("Loss", lambda m: m.train_loss, lambda m: m.test_loss, figures, True)
-ACCURACY = Figure("Accuracy", lambda m: m.train_accuracy, lambda m: m.test_accuracy, lambda v: percent(v, 2), False)
+SCALE_WIDTH = 38
+_SPLIT_TIP = f"Dashed: on the first {TRAIN_SAMPLES:,} training samples. Solid: on the test samples. Dotted: a change."
+_WHOLE_TIP = "On all the samples, as none is held out to test. Dotted: a change."
 
 
 class Chart(QWidget):
@@ -42,8 +31,7 @@ class Chart(QWidget):
         super().__init__()
         self._state, self._figure = state, figure
         self.setObjectName(f"{figure.title.lower()}_chart")
-        tip = f"Dashed: on the first {TRAIN_SAMPLES:,} training samples. Solid: on the test samples. Dotted: a change."
-        described(self, f"{figure.title} chart", tip)
+        described(self, f"{figure.title} chart", _SPLIT_TIP)
         self._legend = ShortenedLabel(SMALL, role="muted")
         self._legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._plot = pg.PlotWidget(background=None, enableMenu=False)
@@ -53,9 +41,9 @@ class Chart(QWidget):
         self._plot.setMouseEnabled(False, False)
         self._plot.hideButtons()
         self._plot.disableAutoRange()
-        self._plot.getAxis("left").setWidth(38)
+        self._plot.getAxis("left").setWidth(SCALE_WIDTH)
         self._plot.getAxis("left").setGrid(40)
-        self._plot.getAxis("bottom").setHeight(15)
+        self._plot.getPlotItem().layout.setContentsMargins(0, 1, 0, 1)
         for side in ("left", "bottom"):
             self._plot.getAxis(side).setStyle(tickFont=font(TINY), tickLength=0, hideOverlappingLabels=False)
         self.train_curve, self.test_curve = _curve(), _curve()
@@ -66,10 +54,14 @@ class Chart(QWidget):
         self._cursor = pg.InfiniteLine()
         for item in (self.marks, self.train_curve, self.test_curve, self._cursor):
             self._plot.addItem(item)
+        self._prompt = label("Press Train to draw the curve.", SMALL, role="muted")
+        self._prompt.setObjectName(f"{figure.title.lower()}_prompt")
+        self._prompt.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._plot.setLayout(column(self._prompt))
         heading = row(label(figure.title, SMALL + 1, BOLD), self._legend)
         heading.setStretch(1, 1)
         self.setLayout(column(heading, self._plot, spacing=2))
-        self._ticks: object = None
+        self._scales: object = None
         state.timeline.history_changed.connect(self._redraw)
         state.comparing.changed.connect(self._redraw)
         state.timeline.moved.connect(self._move_cursor)
@@ -79,7 +71,7 @@ class Chart(QWidget):
         self._recolour()
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        return explain_mark(self, event, self._state.timeline.branch, self._x_of_epoch)
+        return explain_mark(self, event, self._state.timeline.branch, self.x_of_epoch)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._redraw()
@@ -105,23 +97,35 @@ class Chart(QWidget):
         return pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
 
     def _redraw(self) -> None:
-        axis, branch = TimeAxis.of(self._state), self._state.timeline.branch
         if not self.isVisible():
             return
+        state, branch = self._state, self._state.timeline.branch
+        axis, is_alone, is_split = TimeAxis.of(state), len(figures_of(branch)) == 1, has_test_split(state.timeline.run)
+        self.setToolTip(as_tip(_SPLIT_TIP if is_split else _WHOLE_TIP))
+        self.train_curve.setVisible(is_split)
         shares, values = self._points(branch, axis)
         self.train_curve.setData(shares, values[:, 0])
         self.test_curve.setData(shares, values[:, 1])
         drawn = [(shares, values), *self._draw_rivals(axis)]
-        ticks = axis.ticks(self.width() - 40, 46), self._value_ticks(drawn), self.size()
+        self._prompt.setVisible(not branch.end and len(drawn) == 1 and state.training.can_train)
+        ticks = self._value_ticks(drawn)
         places = axis.share(np.array([branch.epochs_at(step) for step in branch.changes]))
-        self.marks.setData(places.repeat(2), np.tile([ticks[1][0][0], ticks[1][-1][0]], len(places)))
-        if ticks != self._ticks:
-            self._ticks = ticks
-            self._plot.getAxis("bottom").setTicks([ticks[0]])
-            self._plot.getAxis("left").setTicks([ticks[1]])
-            self._plot.setXRange(-0.015, 1 + 16 / max(self.width() - 40, 80), padding=0)  # room for the last label
-            self._plot.setYRange(ticks[1][0][0], ticks[1][-1][0], padding=7 / max(self._plot.height() - 30, 20))
+        self.marks.setData(places.repeat(2), np.tile([ticks[0][0], ticks[-1][0]], len(places)))
+        # A lone chart stands right above the timeline, and reads its epochs from that.
+        self._set_scales(axis, ticks, has_epochs=not is_alone)
         self._move_cursor()
+
+    def _set_scales(self, axis: TimeAxis, values: list[tuple[float, str]], *, has_epochs: bool) -> None:
+        if (scales := (axis, values, has_epochs, self.size())) == self._scales:
+            return
+        self._scales = scales
+        right = max(INSET, axis.overhang + 2) if has_epochs else INSET
+        length = max(self.width() - SCALE_WIDTH - INSET - right, 1)
+        self._plot.getAxis("bottom").setHeight(15 if has_epochs else 1)
+        self._plot.getAxis("bottom").setTicks([axis.ticks(length) if has_epochs else []])
+        self._plot.getAxis("left").setTicks([values])
+        self._plot.setXRange(-INSET / length, 1 + right / length, padding=0)
+        self._plot.setYRange(values[0][0], values[-1][0], padding=7 / max(self._plot.height() - 30, 20))
 
     def _points(self, branch: Branch, axis: TimeAxis) -> Points:
         figure, metrics = self._figure, branch.metrics
@@ -151,7 +155,7 @@ class Chart(QWidget):
                 self._rival_values.append((shares, values[:, 1:]))
         return self._rival_values
 
-    def _x_of_epoch(self, epoch: float) -> float:
+    def x_of_epoch(self, epoch: float) -> float:
         place = self._plot.getViewBox().mapViewToScene(QPointF(TimeAxis.of(self._state).share(epoch), 0))
         return self._plot.mapFromScene(place).x()
 
@@ -163,10 +167,12 @@ class Chart(QWidget):
             floor = next((low for low in (0.9, 0.8, 0.5) if len(drawn) > 1 and worst > low), 0)
             return [(share, f"{share:.0%}") for share in (floor, (floor + 1) / 2, 1)]
         values = np.concatenate([each[np.isfinite(each)] for _, each in drawn])
-        low, high = (math.floor(values.min()), math.ceil(values.max())) if len(values) else (-1, 0)
-        step = max(1, math.ceil((high - low) / max(2, self._plot.height() // 22)))
-        powers = range(high - step * max(1, math.ceil((high - low) / step)), high + 1, step)
-        return [(power, f"{10.0**power:g}" if -3 <= power <= 3 else f"1e{power}".replace("-", "−")) for power in powers]
+        if not len(values):
+            return decades(-1, 0, 1)
+        # A training loss that dives toward 0 leaves the chart, or it would flatten the test loss's turn upward.
+        tests = np.concatenate([each[:, -1] for _, each in drawn])
+        least_test = tests[np.isfinite(tests)].min(initial=values.max())
+        return decades(max(values.min(), math.floor(least_test) - 1), values.max(), max(2, self._plot.height() // 22))
 
     def _move_cursor(self) -> None:
         timeline = self._state.timeline
@@ -177,8 +183,9 @@ class Chart(QWidget):
         self._plot.getPlotItem().setOpacity(float(not self._state.values_hidden))  # even its axis tells the loss's size
         figure, metric = self._figure, None if self._state.values_hidden else self._state.metric
         train, test = (figure.train(metric), figure.test(metric)) if metric else (None, None)
-        train_text, test_text = ("" if value is None else f" {figure.text(value)}" for value in (train, test))
-        self._legend.setText(f"╌╌ train{train_text}     ── test{test_text}")
+        train_text, test_text = ("" if value is None else f" {figure.write(value)}" for value in (train, test))
+        is_split = has_test_split(self._state.timeline.run)
+        self._legend.setText(f"╌╌ train{train_text}     ── test{test_text}" if is_split else "")
 
 
 def _curve() -> pg.PlotCurveItem:

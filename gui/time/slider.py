@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QPolygonF
 
 from backscope.gui.state.state import AppState
-from backscope.gui.theme.type import TINY, text_width
+from backscope.gui.theme.type import TINY
 from backscope.gui.time.axis import TimeAxis
 from backscope.gui.time.marks import explain_mark
 from backscope.gui.widgets.controls import described
@@ -28,10 +28,9 @@ class TimelineSlider(Track):
         state.theme_changed.connect(self._refresh)
 
     def event(self, event: QEvent) -> bool:
-        is_tip = event.type() == QEvent.Type.ToolTip
-        return (is_tip and explain_mark(self, event, self._state.timeline.branch, self._x_of_epoch)) or super().event(
-            event
-        )
+        is_tip = event.type() == QEvent.Type.ToolTip  # other events come before there is a state
+        is_explained = is_tip and explain_mark(self, event, self._state.timeline.branch, self._x_of_epoch)
+        return is_explained or super().event(event)
 
     def dragged(self, share: float, *, released: bool) -> None:
         timeline, axis = self._state.timeline, TimeAxis.of(self._state)
@@ -77,8 +76,8 @@ class TimelineSlider(Track):
                 if (x := self.x_of(axis.share(branch.epochs_at(step)))) - last >= _NOTCH_ROOM:
                     painter.drawLine(QPointF(x, y - 5), QPointF(x, y + 5))
                     last = x
-            for share, text in axis.ticks(self.width(), 44):
-                x = min(self.x_of(share), self.width() - text_width(text, TINY) / 2)
+            for share, text in axis.ticks(self.width(), 50):
+                x = min(self.x_of(share), self.width() - axis.overhang - 1)
                 write(painter, x, 26, text, theme.muted, TINY)
             painter.setPen(QPen(QColor(theme.panel), 1.5))
             painter.setBrush(QColor(theme.text))

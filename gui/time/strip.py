@@ -8,7 +8,8 @@ from backscope.gui.state.training import Pace, Unit
 from backscope.gui.theme.measures import GAP
 from backscope.gui.theme.type import BOLD, FIGURE, SMALL
 from backscope.gui.time.branches import BranchMenu, Legend
-from backscope.gui.time.charts import ACCURACY, LOSS, Chart
+from backscope.gui.time.charts import SCALE_WIDTH, Chart
+from backscope.gui.time.figures import ACCURACY, LOSS, figures_of
 from backscope.gui.time.slider import TimelineSlider
 from backscope.gui.widgets.controls import (
     STRETCH,
@@ -21,9 +22,11 @@ from backscope.gui.widgets.controls import (
     label,
     row,
 )
-from backscope.model.numbers import figures, percent
 
 _CONTROLS_WIDTH = 300
+_IDLE_HEIGHT, _ANY_HEIGHT = 42, 10_000
+_NO_TARGETS = "These samples have no targets, so there is no loss and nothing to train. Edit the problem to add some."
+_NO_DATA = "This network came without data. Press Train to choose some to test it and train it on."
 _PACE_TIP = (
     "Slow motion plays forward, backward and update for each batch. "
     "Normal speed keeps small runs to 60 epochs a second."
@@ -44,44 +47,59 @@ class TimeStrip(Panel):
         self._epoch.setAccessibleName("Epoch")
         self._score.setObjectName("test_score")
         self._batch, self._score_name = ShortenedLabel(SMALL, role="muted"), ShortenedLabel(SMALL, role="muted")
+        self._score_name.setObjectName("score_name")
         self._summary = label("", SMALL, role="muted", wrap=True)
         self._summary.setAlignment(Qt.AlignmentFlag.AlignBottom)
         steps = (button(actions[name], icon_only=True) for name in ("rewind", "step_back", "step_forward"))
         stepping = row(*steps, self._unit, BranchMenu(state, actions), spacing=4)
         stepping.setStretch(3, 1)
-        controls = holding(
+        figures = row(column(self._batch, self._epoch, spacing=0), column(self._score_name, self._score, spacing=0))
+        self._standing = holding(column(figures, self._summary, spacing=4))
+        self._controls = controls = holding(
             column(
                 row(button(actions["toggle_training"], "primary", wide=True), self._pace, spacing=4),
                 stepping,
                 STRETCH,
-                row(column(self._batch, self._epoch, spacing=0), column(self._score_name, self._score, spacing=0)),
-                self._summary,
+                self._standing,
                 spacing=4,
             )
         )
         controls.setFixedWidth(_CONTROLS_WIDTH)
         self._accuracy = Chart(state, ACCURACY)
         charts = row(Chart(state, LOSS), self._accuracy, spacing=3 * GAP)
-        self.fill(row(controls, column(Legend(state), charts, TimelineSlider(state), spacing=2), spacing=3 * GAP))
+        for at in range(2):
+            charts.setStretch(at, 1)
+        self._slider = row(TimelineSlider(state))
+        self._history = holding(column(Legend(state), charts, self._slider, spacing=2))
+        self._lack = label(role="muted", wrap=True)
+        self._lack.setObjectName("no_history")
+        self._lack.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.fill(row(controls, self._history, self._lack, spacing=3 * GAP))
         state.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         state, timeline = self._state, self._state.timeline
-        plan, metric, classifies = timeline.plan, state.metric, timeline.signature.task == "classify"
+        plan, shown = timeline.plan, figures_of(timeline.branch)
         self._unit.setCurrentIndex(list(Unit).index(state.training.unit))
         self._pace.setCurrentIndex(list(Pace).index(state.training.pace))
         epoch, offset = plan.place(timeline.step)
         batch = -(-offset // plan.batch_size)
         self._epoch.setText(f"{epoch} + {batch}/{plan.steps_per_epoch}" if offset else str(epoch))
         self._batch.setText("Epochs + batches" if offset else "Epoch")
-        self._score_name.setText("Test accuracy" if classifies else "Test loss")
-        if metric is None or state.values_hidden:
-            self._score.setText("–")
-        else:
-            self._score.setText(
-                figures(metric.test_loss) if metric.test_accuracy is None else percent(metric.test_accuracy, 2)
-            )
+        self._score_name.setText(shown[-1].test_title(timeline.run))
+        self._score.setText(shown[-1].test_text(None if state.values_hidden else state.metric))
+        has_history = timeline.has_history
         only = "" if timeline.is_exact_at(timeline.step) else " · checkpoints only"
         self._summary.setText(plan.settings.summary + only)
-        self._accuracy.setVisible(classifies)
+        self._accuracy.setVisible(ACCURACY in shown)
+        self._slider.setContentsMargins(0 if ACCURACY in shown else SCALE_WIDTH, 0, 0, 0)
+        self._lack.setText(_NO_TARGETS if timeline.data else _NO_DATA)
+        self._lack.setVisible(not has_history)
+        for part in (self._history, self._standing):
+            part.setVisible(has_history)
+        is_idle = timeline.data is not None and not has_history  # then it leaves its room to the graph
+        self._controls.setVisible(not is_idle)
+        self.setMaximumHeight(_IDLE_HEIGHT if is_idle else _ANY_HEIGHT)
+        for box in (self._unit, self._pace):
+            box.setEnabled(has_history)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMenu,
+    QPushButton,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -112,12 +113,35 @@ def plain_button(text: str, tip: str, clicked: Callable[[], object], role: str =
     return result
 
 
+def dialog_button(text: str, tip: str, clicked: Callable[[], object], *, is_default: bool = False) -> QPushButton:
+    result = described(QPushButton(as_menu_text(text), autoDefault=False, default=is_default), text, tip)
+    result.clicked.connect(lambda: clicked())
+    return result
+
+
 def menu_button(name: str, tip: str, role: str = "menu") -> tuple[QToolButton, QMenu]:
     result = described(_tool_button(role), name, tip)
     menu = QMenu(result, toolTipsVisible=True)
     result.setMenu(menu)
     result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return result, menu
+
+
+def add_heading(menu: QMenu, text: str) -> None:
+    menu.addSeparator()
+    menu.addAction(text).setEnabled(False)
+
+
+def add_choice(menu: QMenu, text: str, chosen: Callable[[], object], *, is_ticked: bool, tip: str = "") -> None:
+    entry = menu.addAction(as_menu_text(text), chosen)
+    entry.setCheckable(True)
+    entry.setChecked(is_ticked)
+    if tip:
+        entry.setToolTip(as_tip(tip))
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip(" ,:") + "…"
 
 
 def choice_box(name: str, tip: str, choices: Mapping[str, T], chosen: Callable[[T], object]) -> QComboBox:

@@ -1,13 +1,19 @@
-"""The notice, which floats over the top of its parent."""
+"""The notice. One that stays gets room above the graph; a passing one floats over its foot, and moves nothing."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import GAP, NOTICE_SECONDS
-from backscope.gui.widgets.controls import as_menu_text, described, label, plain_button, row, set_role
+from backscope.gui.widgets.controls import as_menu_text, column, described, holding, label, plain_button, row, set_role
 
-_WIDEST = 680
+_WIDEST = 900
+
+
+def with_notices(state: AppState, graph: QWidget) -> QWidget:
+    holder = holding(column(graph))
+    NoticeBar(state, holder)
+    return holder
 
 
 class NoticeBar(QFrame):
@@ -18,11 +24,9 @@ class NoticeBar(QFrame):
         self._text = label(wrap=True)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offer = plain_button("Accept", "", self._accept, "primary")
-        layout = row(
-            self._text, self._offer, plain_button("✕", "Dismiss (Esc)", state.notices.dismiss, "quiet"), margin=GAP
-        )
+        layout = row(self._text, self._offer, plain_button("✕", "Dismiss (Esc)", state.notices.dismiss, "quiet"))
         layout.setStretch(0, 1)
-        layout.setContentsMargins(2 * GAP, GAP, GAP, GAP)
+        layout.setContentsMargins(2 * GAP, 6, GAP, 6)
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True, interval=NOTICE_SECONDS * 1000)
         self._timer.timeout.connect(state.notices.dismiss)
@@ -48,14 +52,17 @@ class NoticeBar(QFrame):
                 described(self._offer, notice.offer[0]).setText(as_menu_text(notice.offer[0]))
             elif not notice.is_error:
                 self._timer.start()
-            self._place()
             self.raise_()
+        self._place()
 
     def _place(self) -> None:
         natural = self.fontMetrics().horizontalAdvance(self._text.text()) + 80
         natural += 0 if self._offer.isHidden() else self._offer.sizeHint().width() + GAP
         width = min(natural, _WIDEST, self._over.width() - 2 * GAP)
-        self.setGeometry((self._over.width() - width) // 2, GAP // 2, width, self.heightForWidth(width))
+        height, is_passing = self.heightForWidth(width), self._timer.isActive()
+        top = self._over.height() - height if is_passing else 0
+        self.setGeometry((self._over.width() - width) // 2, top, width, height)
+        self._over.setContentsMargins(0, 0 if is_passing or self.isHidden() else height + GAP // 2, 0, 0)
 
     def _accept(self) -> None:
         if (notice := self._notices.current) and notice.offer:

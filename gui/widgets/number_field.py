@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
@@ -21,7 +21,9 @@ class NumberField(QLineEdit):
         described(self, name, tip)
         self._entered, self._refused, self._digits, self._value = entered, refused, digits, 0.0
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._is_entered = False
         self.editingFinished.connect(self._finish)
+        self.selectionChanged.connect(self._go_on_editing)
 
     def show_value(self, value: float) -> None:
         """Show the value as it now is, unless the user is in the middle of typing."""
@@ -30,12 +32,24 @@ class NumberField(QLineEdit):
             self.setText(text)
             self.setCursorPosition(0)
 
+    def event(self, event: QEvent) -> bool:
+        # After Enter the focus stays, for Tab to go on from here, but T should train and not be typed.
+        key = event.text() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride else ""
+        if (key.isalpha() or key in (" ", "[", "]")) and self._is_entered:
+            event.ignore()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.isModified():
             self.setModified(False)
             self.show_value(self._value)
         else:
             super().keyPressEvent(event)
+        self._is_entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+    def _go_on_editing(self) -> None:
+        self._is_entered = False
 
     def _finish(self) -> None:
         if not self.isModified():

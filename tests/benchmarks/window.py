@@ -113,7 +113,7 @@ def to_picture(state, view):
 
     state.playback.show(Phase.FORWARD)
     wait_until(lambda: not state.jobs.is_busy())
-    traces = [seconds(settle, lambda: state.browse(1)) for _ in range(9)]
+    traces = [seconds(settle, lambda: state.browsing.step(1)) for _ in range(9)]
     zooms = [seconds(settle, lambda: view.zoom(1.25, QPointF(view.rect().center()))) for _ in range(9)]
     view.fit()
     return statistics.median(traces), statistics.median(zooms)
@@ -125,7 +125,7 @@ def training(state):
     run = Run.begin(mnist(), settings)
     mnist().train.inputs.sum()
     headless = seconds(lambda: list(train_run(run, run.branches[0], 10)))
-    state.new_run(settings)
+    state.building.new_run(settings)
     QTest.qWait(2000)
 
     def replay():

@@ -1,5 +1,6 @@
 import threading
 import time
+from functools import cache
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
@@ -8,6 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from backscope.gui import create_window
+from backscope.gui.state.script import Phase
+from backscope.model.files.run_file import load_run
 from backscope.model.presets.catalogue import preset_named
 
 LEFT = Qt.MouseButton.LeftButton
@@ -99,6 +102,17 @@ class Person:
         self.settle()
 
 
+read_once = cache(load_run)
+
+
+@pytest.fixture(autouse=True)
+def quick_reader(monkeypatch):
+    """Each window gets a copy of the reader, and not a fresh read of its file."""
+    monkeypatch.setattr(
+        "backscope.gui.state.state.load_run", lambda path: (read_once(path)[0].snapshot(), read_once(path)[1])
+    )
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Preferences and recovery files go to a folder of the test's own."""
@@ -117,6 +131,7 @@ def launch(qtbot):
         windows.append(window)
         if preset:  # before it shows, which saves painting the reader
             window.state.show_run(preset_named(preset).begin())
+        window.state.playback.show(Phase.FORWARD)  # without waiting for the opening pass
         window.resize(*size)
         window.show()
         window.activateWindow()

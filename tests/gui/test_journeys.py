@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
+from backscope.gui import create_window
 from backscope.gui.state.script import Move
 from backscope.gui.state.selection import Neuron
 from backscope.gui.state.training import Pace, Unit
@@ -30,6 +31,14 @@ def test_it_opens_on_a_digit_that_it_is_not_quite_sure_of(person):
     assert person.text("prediction") == str(shown.label)
     assert 0.5 < shown.prediction.max() < 0.95
     assert person.text("caption").startswith("Forward pass done")
+
+
+def test_the_opening_digit_is_already_flowing(qapp):
+    window = create_window()
+    is_playing = window.state.playback.is_playing
+    window.close()
+    window.deleteLater()
+    assert is_playing
 
 
 def test_a_digit_is_read_during_the_stroke_and_a_blank_pad_gives_no_answer(person):

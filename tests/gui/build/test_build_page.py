@@ -172,6 +172,13 @@ def test_every_preset_can_be_built_on(builder):
         assert builder.widget(f"layer_{depth - 1}_width").isVisible()
 
 
+def test_after_enter_in_a_field_a_letter_is_a_shortcut_again(builder):
+    choose_data(builder, "XOR")
+    builder.type_into(builder.widget("setting_lr"), "2e-2")
+    builder.key(Qt.Key.Key_T)
+    assert builder.text("setting_lr") == "0.02" and builder.state.training.is_running
+
+
 def test_tab_goes_down_the_page(builder):
     click(builder, "add_layer")
     builder.widget("data_set").setFocus()
@@ -183,16 +190,27 @@ def test_tab_goes_down_the_page(builder):
     assert names[18:] == ["output_activation", "output_biases", "add_layer", "setting_loss", "setting_optimizer"]
 
 
-@pytest.mark.parametrize(("seconds", "open_runs"), [(0, 3), (10**6, 2)])
-def test_a_run_that_was_only_a_click_on_the_way_is_not_kept(builder, monkeypatch, seconds, open_runs):
-    monkeypatch.setattr("backscope.gui.state.building.PASSING_SECONDS", seconds)
+def test_every_run_with_training_is_kept_and_quick_clicks_leave_no_others(builder, monkeypatch):
     state = builder.state
     state.show_run(Run.begin(toy("xor"), settings_for(toy("xor")).changed(epochs=100_000)))
     builder.press("toggle_training")
-    for _ in range(2):
+    for seconds, clicks, open_runs in ((0.01, 1, 2), (1000, 3, 3)):
+        monkeypatch.setattr("backscope.gui.state.building.BREATH_SECONDS", seconds)
         builder.wait_until(lambda: state.timeline.step > 0)
-        builder.widget("layer_1_more").click()
-    assert len(state.documents) == 1 + open_runs
+        for _ in range(clicks):
+            builder.widget("layer_1_more").click()
+        assert len(state.documents) == 1 + open_runs and state.training.is_running
+
+
+def test_a_large_run_is_prepared_in_the_background_when_it_comes_back(builder, monkeypatch):
+    state = builder.state
+    state.show_document(first := Document.brought(Run.begin(toy("xor"), settings_for(toy("xor")))))
+    click(builder, "add_layer")
+    monkeypatch.setattr("backscope.gui.state.state.QUICK_WEIGHTS", 10)
+    builder.action("close_run").trigger()
+    assert state.document is not first
+    builder.settle()
+    assert state.document is first and state.documents == [state.reader, first] and sizes(builder) == (2, 8, 8, 2)
 
 
 def test_an_untrained_network_from_elsewhere_is_kept(builder):

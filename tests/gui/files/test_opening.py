@@ -12,6 +12,7 @@ from backscope.gui.state.inputs import Given, Sample
 from backscope.model.data.builtin import mnist
 from backscope.model.files.manifest import View
 from backscope.model.files.run_file import save_run
+from backscope.model.training.run import Run
 
 PROBLEM = '{"inputs": [[1, 2]], "weights": [[[1], [3]]], "activations": ["linear"]}'
 
@@ -147,6 +148,17 @@ def test_a_run_gets_its_data_in_the_background_and_returns_to_its_step(launch, t
     person = launch(path)
     assert person.state.timeline.step == step and person.state.inputs.source == Sample(3)
     assert person.state.training.can_train and not person.window.isWindowModified()
+
+
+def test_a_network_that_never_had_data_is_asked_which_column_it_predicts(person, dialogs, table):
+    run = bs.train(table, epochs=1)
+    person.state.show_run(Run.of_model(run.model, run.branches[0].tip.plan.settings, None, "Imported"))
+    person.press("toggle_training")
+    dialogs.click("Choose a file")
+    dialogs.name_file(table)
+    assert person.widget("data_target").currentText() == "way"
+    dialogs.click("Attach")
+    person.wait_until(lambda: person.text("epoch").startswith("1"))
 
 
 def test_a_run_whose_data_has_moved_asks_for_it_only_to_train(launch, dialogs_of, table, tmp_path):

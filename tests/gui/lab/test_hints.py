@@ -55,6 +55,14 @@ def test_a_dismissed_hint_does_not_come_back(student, person):
     assert person.action("show_lab").text() == "Lab · 1 hint"
 
 
+def test_opening_the_lab_replaces_the_notice_with_the_evidence(student, person):
+    person.open_preset("zero-weights", epochs=3)
+    student.train()
+    person.press("show_lab")
+    person.wait_until(lambda: person.widget("lab_page").is_up_to_date)
+    assert notice(person) == "" and not person.widget("histograms").visibleRegion().isEmpty()
+
+
 def test_a_healthy_run_gets_no_hint(student, person):
     student.begin("moons", epochs=40)
     student.train()

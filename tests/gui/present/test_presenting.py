@@ -72,6 +72,19 @@ def test_a_clicker_steps_a_small_network_by_operation(person):
     assert not person.widget("stage_current_step").isVisible()
 
 
+def test_a_problem_brings_its_samples_to_the_stage(person, tmp_path):
+    (path := tmp_path / "sums.json").write_text(
+        '{"inputs": [[1, 2, 3], [4, 5, 6]], "weights": [[[1], [1], [1]]], "activations": ["linear"]}'
+    )
+    person.state.files.open(path)
+    person.settle()
+    present(person)
+    samples = person.widget("stage_samples")
+    assert samples.isVisible() and samples.lines[2] == ["2", "4", "5", "6", "15"]
+    person.drag(samples, [(20, samples.height() * 2.5 / 6)])
+    assert person.state.shown.title == "Sample 2"
+
+
 def test_the_epoch_strip_goes_through_the_run(person):
     present(person)
     strip = person.widget("stage_epochs")
