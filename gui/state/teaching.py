@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
 
 _PLANNING, _TESTING = "lesson", "lesson test"
+_OVER_CHANCE = 2
+"""A step that ends below this many times chance only makes the network doubt, and costs it what it knew."""
 
 
 class Stage(Enum):
@@ -129,6 +131,14 @@ class Teaching(QObject):
         self._state.notices.refuse(str(error))
 
     def _trace(self, lesson: Lesson) -> None:
+        best = lesson.after[lesson.label]
+        if best < _OVER_CHANCE / len(lesson.after):
+            self._end()
+            self._state.notices.tell(
+                f"No single step teaches it that this is {a_digit(lesson.label)}: the best reaches {percent(best)}. "
+                "The network is left as it was."
+            )
+            return
         self._lesson = lesson
         self._state.inputs.trace_lesson(lesson.rate)
 

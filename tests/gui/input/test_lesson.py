@@ -19,10 +19,10 @@ def notice(person):
 
 
 def begin(person, stroke):
-    """Teach it that the stroke is a 2, and pause the pass as soon as it plays."""
+    """Teach it that the stroke is a 1, and pause the pass as soon as it plays."""
     person.draw(stroke)
     person.press("learn")
-    QTest.mouseClick(person.widget("teach_2"), LEFT)
+    QTest.mouseClick(person.widget("teach_1"), LEFT)
     person.wait_until(lambda: person.state.playback.is_playing)
     person.press("toggle_pass")
 
@@ -32,7 +32,7 @@ def test_the_step_that_plays_is_the_step_that_is_applied_and_it_can_be_undone(pe
     person.settle()
     old_score = person.text("test_score")
     begin(person, seven)
-    played, share = state.shown.trace, state.shown.prediction[2]
+    played, share = state.shown.trace, state.shown.prediction[1]
     assert float(person.text("rate").replace("−", "-")) == played.rule.rate
     assert weights(person) is before
 
@@ -42,8 +42,8 @@ def test_the_step_that_plays_is_the_step_that_is_applied_and_it_can_be_undone(pe
     person.watch()
     assert list(dict.fromkeys(phases)) == list(Phase)
     assert np.allclose(weights(person), played.update.network.parameters, rtol=1e-6, atol=1e-9)
-    assert person.text("prediction") == "2"
-    assert f"from {percent(share)} to {percent(state.shown.prediction[2])}" in notice(person)
+    assert person.text("prediction") == "1"
+    assert f"from {percent(share)} to {percent(state.shown.prediction[1])}" in notice(person)
     assert old_score in notice(person) and person.text("test_score") in notice(person)
 
     person.key(Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
@@ -58,10 +58,11 @@ def test_a_digit_key_names_the_lesson_and_it_can_be_finished_at_once(person, sev
     person.draw(seven)
     person.key(Key.Key_8)
     assert person.action("learn").text() == "It is an 8: learn from it"
+    person.key(Key.Key_1)
     person.key(Key.Key_A)
     person.wait_until(lambda: person.state.playback.is_playing)
     person.press("learn")
-    assert person.text("prediction") == "8"
+    assert person.text("prediction") == "1"
     person.state.notices.current.offer[1]()
     person.settle()
     assert np.array_equal(weights(person), before)
@@ -99,13 +100,26 @@ def test_other_settings_call_the_lesson_off(launch, seven):
     assert "called off" in notice(person)
 
 
+def test_a_step_that_would_teach_nothing_is_not_taken(launch, seven):
+    person = launch(preset="classic")
+    network = person.state.timeline.model.network
+    person.state.timeline.change("No gradient gets through", network=network.like(0 * network.parameters))
+    revision = person.state.document.revision
+    person.draw(seven)
+    person.key(Key.Key_7)
+    person.press("learn")
+    person.settle()
+    assert "the best reaches 10.0%" in notice(person)
+    assert person.state.document.revision == revision and not person.widget("cancel_lesson").isVisible()
+
+
 def test_a_blank_pad_and_a_test_sample_are_not_taught(person):
     person.press("learn")
     assert "spoil the test" in notice(person)
     person.press("clear_pad")
     person.press("learn")
     assert "Draw a digit first" in notice(person)
-    assert not person.widget("teach_2").isVisible()
+    assert not person.widget("teach_1").isVisible()
 
 
 def test_a_lesson_pauses_training_and_is_plain_descent_even_off_the_windows_thread(launch, seven, monkeypatch):
