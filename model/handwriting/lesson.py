@@ -18,7 +18,9 @@ GOAL = SURE + 0.02
 
 # Rates with two significant figures, so that the α on screen is the α used.
 _RATES = [float(f"{10 ** (power / 24):.2g}") for power in range(-6 * 24, 6 * 24)]
-_LONGEST_STEP = 0.1  # as a share of the length of all the parameters
+# Harm to everything else grows with the step, so it has two bounds: on the fall in loss that the slope promises,
+# α‖g‖², and on its length α‖g‖ as a share of the parameters' own.
+_LARGEST_FALL, _LONGEST_STEP = 12.0, 0.1
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Lesson:
 
     @property
     def learnt(self) -> bool:
-        """Whether it now gets the drawing right. One step cannot always do that for an untrained network."""
+        """Whether it now gets the drawing right. A safe step cannot overturn an answer that was all but certain."""
         return self.verdict.answer == self.label
 
 
@@ -62,21 +64,27 @@ def plan_lesson(model: Model, raw: Array, label: int, objective: Objective | Non
 
 @np.errstate(all="ignore")
 def _rate(model: Model, trace: Trace, label: int, goal: float) -> float:
-    """The first rate that reaches the goal, or else the one that comes nearest."""
+    """The first rate that reaches the goal, or else the one that comes nearest within the bounds."""
     parameters, gradient = trace.network.parameters, trace.gradient.parameters
 
     def reached(index: int) -> float:
         output = forward(trace.network.like(parameters - _RATES[index] * gradient), trace.a[0]).a[-1]
         return float(model.read_output(output)[0, label])
 
-    most = _LONGEST_STEP * max(float(np.linalg.norm(parameters)), 1.0) / np.linalg.norm(gradient)
+    slope, length = np.linalg.norm(gradient), max(float(np.linalg.norm(parameters)), 1.0)
+    most = min(_LARGEST_FALL / slope**2, _LONGEST_STEP * length / slope)
+    if np.mean(trace.a[-2] != 0) < 0.25:  # with most neurons silent the biases do the learning, for every input alike
+        most = min(most, _LONGEST_STEP / 4 * length / slope)
+    last = max(0, int(np.searchsorted(_RATES, most)) - 1)
     tried: dict[int, float] = {}
     # The probability need not keep rising with the rate, so the search climbs from below, and only then halves.
-    for high in range(0, max(1, int(np.searchsorted(_RATES, most))), 8):
+    for high in range(last % 8, last + 1, 8):
         tried[high] = reached(high)
         if tried[high] >= goal:
             for stride in (4, 2, 1):
                 if high >= stride and reached(high - stride) >= goal:
                     high -= stride
             return _RATES[high]
-    return _RATES[max(tried, key=lambda index: tried[index])]
+    # A long step that only silences the neurons evens the outputs out, which is no nearer to knowing the answer.
+    useful = [index for index in tried if _RATES[index] * slope**2 <= 2 * trace.loss or tried[index] > 0.5]
+    return _RATES[max(useful or [min(tried)], key=lambda index: tried[index])]

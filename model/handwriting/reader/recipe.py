@@ -12,7 +12,6 @@ from backscope.model.data.dataset import Dataset, Split
 from backscope.model.errors import BackscopeError
 from backscope.model.handwriting.frame import SIDE
 from backscope.model.handwriting.reader import corpus
-from backscope.model.handwriting.reader.balance import gentlest_scales, rescaled
 from backscope.model.handwriting.reader.corpus import Samples, Source
 from backscope.model.handwriting.reader.pool import Pool
 from backscope.model.handwriting.reader.student import Basis, Student
@@ -140,8 +139,7 @@ def _history(plan: Plan, networks: dict[int, Network], charted: Dataset, validat
         step: Model(networks[step], plan.signature) for step in map(plan.step_of_epoch, _endings(plan.settings.epochs))
     }
     last = min(models, key=lambda step: score(models[step], validation, plan.settings.loss).loss)
-    scales = gentlest_scales(models[last], validation)
-    networks = {step: rescaled(network, scales) for step, network in networks.items() if step <= last}
+    networks = {step: network for step, network in networks.items() if step <= last}
     kept = sorted({*_KEPT_BATCHES, *map(plan.step_of_epoch, _KEPT_EPOCHS), last} & networks.keys())
     checkpoints = [Checkpoint(step, frozen(networks[step].parameters)) for step in kept]
     metrics = [measure(plan, network, step, charted) for step, network in networks.items()]

@@ -12,14 +12,12 @@ from backscope.model.data.builtin import mnist
 from backscope.model.errors import BackscopeError
 from backscope.model.files.run_file import load_run, save_run
 from backscope.model.handwriting.calibration import calibration_error, flagged
-from backscope.model.handwriting.reader import balance
 from backscope.model.handwriting.reader.corpus import split_writers
 from backscope.model.handwriting.reader.penmanship import scribble, write, write_digit, write_number, write_other
 from backscope.model.handwriting.reader.recipe import Recipe, make_reader
 from backscope.model.handwriting.reader.styles import DIGITS
 from backscope.model.handwriting.strokes import render_strokes
 from backscope.model.handwriting.unipen import PenDigit, read_unipen
-from backscope.model.network.passes import forward
 
 UNIPEN = """.LEXICON "0" "1"
 .SEGMENT DIGIT 0-1 ? "7"
@@ -71,8 +69,7 @@ def test_it_is_not_sure_of_what_is_no_digit(reader, make):
     assert flagged(read(reader, [make(rng) for _ in range(100)])).mean() > 0.85
 
 
-def test_the_recipe_makes_a_plain_network_that_learns_from_its_teacher(reader, tmp_path, monkeypatch):
-    monkeypatch.setattr(balance, "_SCALES", (0.5,))
+def test_the_recipe_makes_a_plain_network_that_learns_from_its_teacher(reader, tmp_path):
     rng = np.random.default_rng(0)
     digits = [PenDigit(n % 10, n // 10, write_digit(n % 10, rng)) for n in range(60)]
     recipe = Recipe(drawings=400, teacher_samples=0, pool=4000, epochs=1)
@@ -83,13 +80,6 @@ def test_the_recipe_makes_a_plain_network_that_learns_from_its_teacher(reader, t
     metrics = load_run(tmp_path / "new.backscope")[0].branches[0].metrics
     assert metrics[0].test_accuracy < 0.3 < 0.8 < metrics[-1].test_accuracy
     assert (len(outcome.digits.losses), len(outcome.strokes.losses)) == (5000, 10)
-
-
-def test_rescaling_the_hidden_layers_changes_no_output(reader):
-    inputs = mnist().test.inputs[:20] / np.float32(255)
-    before, after = forward(reader.network, inputs), forward(balance.rescaled(reader.network, (4, 0.5)), inputs)
-    assert np.array_equal(after.a[1], 4 * before.a[1])
-    assert np.array_equal(after.a[3], before.a[3])
 
 
 def test_no_writer_is_in_two_splits():

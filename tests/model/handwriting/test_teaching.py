@@ -56,6 +56,15 @@ def test_a_few_lessons_are_learnt_by_plain_descent_and_wreck_nothing(reader):
     assert score(reader, test, "cross-entropy").accuracy == start.accuracy
 
 
+def test_false_lessons_are_heard_but_do_not_wreck_the_reader(reader):
+    test, model = mnist().test, reader
+    for number in range(4):
+        lesson = plan_lesson(model, test.inputs[number], (int(test.targets[number]) + 3) % 10)
+        assert lesson.after[lesson.label] > 10 * lesson.before[lesson.label]
+        model = lesson.model
+    assert score(model, test, "cross-entropy").accuracy > 0.97
+
+
 def test_a_lesson_on_what_is_known_changes_little(reader):
     lesson = plan_lesson(reader, mnist().test.inputs[0], 7)
     assert lesson.after[7] > lesson.before[7] > 0.9
