@@ -100,17 +100,14 @@ def test_other_settings_call_the_lesson_off(launch, seven):
     assert "called off" in notice(person)
 
 
-def test_a_step_that_would_teach_nothing_is_not_taken(launch, seven):
-    person = launch(preset="classic")
-    network = person.state.timeline.model.network
-    person.state.timeline.change("No gradient gets through", network=network.like(0 * network.parameters))
-    revision = person.state.document.revision
+def test_a_step_that_falls_short_is_not_taken(person, seven, monkeypatch):
+    monkeypatch.setattr("backscope.gui.state.teaching._OVER_CHANCE", 10)  # no step reaches 100%
     person.draw(seven)
-    person.key(Key.Key_7)
+    person.key(Key.Key_1)
     person.press("learn")
     person.settle()
-    assert "the best reaches 10.0%" in notice(person)
-    assert person.state.document.revision == revision and not person.widget("cancel_lesson").isVisible()
+    assert "No single step teaches it that this is a 1" in notice(person)
+    assert not person.state.document.revision and not person.widget("cancel_lesson").isVisible()
 
 
 def test_a_blank_pad_and_a_test_sample_are_not_taught(person):
