@@ -15,7 +15,6 @@ from backscope.gui.state.script import Phase
 from backscope.model.data.dataset import Dataset
 from backscope.model.errors import BackscopeError
 from backscope.model.handwriting.lesson import Lesson, plan_lesson
-from backscope.model.handwriting.verdict import verdict
 from backscope.model.network.model import Model
 from backscope.model.numbers import percent, stated
 from backscope.model.training.metrics import score
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
 
 _PLANNING, _TESTING = "lesson", "lesson test"
-_OVER_CHANCE = 2
-"""A step that ends below this many times chance only makes a sure network doubt, and costs it what it knew."""
 
 
 class Stage(Enum):
@@ -132,14 +129,6 @@ class Teaching(QObject):
         self._state.notices.refuse(str(error))
 
     def _trace(self, lesson: Lesson) -> None:
-        best = lesson.after[lesson.label]
-        if verdict(lesson.before).sure and best < _OVER_CHANCE / len(lesson.after):
-            self._end()
-            self._state.notices.tell(
-                f"No single step teaches it that this is {a_digit(lesson.label)}: the best reaches {percent(best)}. "
-                "The network is left as it was."
-            )
-            return
         self._lesson = lesson
         self._state.inputs.trace_lesson(lesson.rate)
 

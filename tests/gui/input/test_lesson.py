@@ -100,16 +100,6 @@ def test_other_settings_call_the_lesson_off(launch, seven):
     assert "called off" in notice(person)
 
 
-def test_a_step_that_falls_short_is_not_taken(person, seven, monkeypatch):
-    monkeypatch.setattr("backscope.gui.state.teaching._OVER_CHANCE", 10)  # no step reaches 100%
-    person.draw(seven)
-    person.key(Key.Key_1)
-    person.press("learn")
-    person.settle()
-    assert "No single step teaches it that this is a 1" in notice(person)
-    assert not person.state.document.revision and not person.widget("cancel_lesson").isVisible()
-
-
 def test_a_blank_pad_and_a_test_sample_are_not_taught(person):
     person.press("learn")
     assert "spoil the test" in notice(person)
