@@ -127,7 +127,7 @@ class Canvas:
             painter.drawRoundedRect(place.adjusted(0, 0, 0, -GAP), RADIUS, RADIUS)
             band.draw(painter, theme)
         elif self.options.caption:
-            text = caption(scene.shown, position, values_hidden=scene.values_hidden)
+            text = scene.worded(caption(scene.shown, position, values_hidden=scene.values_hidden))
             text = "The edges show the weights." if scene.shown.is_blank else text  # a reader of it cannot draw
             fitting = math.floor(_CAPTION_SIZE * 0.97 * place.width() / text_width(text, _CAPTION_SIZE, MEDIUM))
             x, y, size = place.center().x(), place.top() + 14, max(min(_CAPTION_SIZE, fitting), TINY - 2)

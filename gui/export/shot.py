@@ -78,7 +78,7 @@ class Shot:
 
     def scene(self, width: float, height: float, theme: Theme, scale: float) -> Scene:
         lit = {"focus": self.focus, "marked": self.marked, "values_hidden": self.values_hidden}
-        return Scene(self.shown, width, height, theme, scale).changed(**lit)
+        return Scene(self.shown, width, height, theme, scale, notation=self.subject.run.notation).changed(**lit)
 
 
 def _pass_at(

@@ -2,9 +2,10 @@
 
 import math
 
-from backscope.gui.graph.names import class_name, layer_name
+from backscope.gui.graph.names import class_name, in_notation, layer_name
 from backscope.gui.state.passing import Pass
 from backscope.gui.state.script import Beat, Move, script
+from backscope.gui.state.state import AppState
 from backscope.model.network.optimizers import OPTIMIZERS
 from backscope.model.numbers import figures, percent, stated
 
@@ -15,11 +16,18 @@ def caption(shown: Pass, position: float, *, is_asking: bool = False, values_hid
         return f"{invitation} to send it through. The edges show the weights."
     if is_asking:
         kind = "digit" if shown.signature.reads_digits else "class"
-        return f"The backward pass needs the right answer: click the {kind} that you meant, on the right."
+        return f"Backward needs the right answer: click the {kind} that you meant, on the right."
     beat, is_over = script(shown.trace.depth)[math.ceil(position)], float(position).is_integer()
     if is_over and not values_hidden and (outcome := _outcome(shown, beat)):
         return outcome
     return _action(shown, beat)
+
+
+def caption_now(state: AppState) -> str:
+    playback = state.playback
+    is_asking = playback.awaited is not None and not playback.is_playing
+    text = caption(state.shown, playback.position, is_asking=is_asking, values_hidden=state.values_hidden)
+    return in_notation(text, state.inspecting.notation)
 
 
 def _action(shown: Pass, beat: Beat) -> str:
@@ -38,14 +46,12 @@ def _action(shown: Pass, beat: Beat) -> str:
             return f"Each neuron of {name(beat.layer)} adds up its a·w{bias}, then applies {activation}."
         case Move.LOSS:
             rule = " (by the diagonal approximation)" if trace.objective.softmax_derivative == "diagonal" else ""
-            return f"The output is compared with the target, which gives each output its δ{rule}."
+            return f"Comparing with the target gives each output its δ{rule}."
         case Move.ERROR:
             into = "the gradient of each input" if beat.layer == 1 else f"each δ of {name(beat.layer - 1)}, times f′(z)"
             return f"w·δ flows back from {name(beat.layer)} and adds up into {into}."
         case Move.GRADIENT:
-            return (
-                f"Each weight into {name(beat.layer)} has the gradient ∂E/∂w = a·δ: what it was fed, times the error."
-            )
+            return f"Each weight into {name(beat.layer)} gets ∂E/∂w = a·δ: what it was fed, times the error."
         case Move.UPDATE:
             assert trace.rule is not None
             if trace.rule.optimizer == "sgd":
@@ -69,9 +75,7 @@ def _outcome(shown: Pass, beat: Beat) -> str | None:
         return f"Forward pass done: {answer}, but the target is {class_name(signature, shown.target or 0)}."
     if beat == Beat(Move.GRADIENT, 1):
         inputs = "pixel" if signature.is_picture else "input"
-        return (
-            f"Backward pass done: every weight has its gradient, and the input shows how each {inputs} moves the loss."
-        )
+        return f"Backward pass done: the input now shows how each {inputs} moves the loss."
     if beat.move is Move.UPDATE:
         old, new = trace.loss, trace.update.loss
         moves = "falls" if new < old else "stays" if new == old else "rises"
@@ -80,5 +84,5 @@ def _outcome(shown: Pass, beat: Beat) -> str | None:
         )
         if shown.is_real_step:
             return f"With this update {change}."
-        return f"With this update {change}. It is a preview: the network is not changed."
+        return f"With this update {change}. (A preview: nothing is changed.)"
     return None

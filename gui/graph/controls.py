@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from backscope.gui.actions.table import Actions
-from backscope.gui.graph.captions import caption
+from backscope.gui.graph.captions import caption_now
 from backscope.gui.state.playback import SPEEDS
 from backscope.gui.state.script import Phase, span
 from backscope.gui.state.state import AppState
@@ -30,9 +30,7 @@ class Caption(ShortenedLabel):
         self._refresh()
 
     def _refresh(self) -> None:
-        state, playback = self._state, self._state.playback
-        is_asking = playback.awaited is not None and not playback.is_playing
-        self.setText(caption(state.shown, playback.position, is_asking=is_asking, values_hidden=state.values_hidden))
+        self.setText(caption_now(self._state))
 
 
 class Scrubber(Track):

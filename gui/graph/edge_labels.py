@@ -40,10 +40,10 @@ def draw_edge_labels(painter: QPainter, scene: Scene, beat: Beat, layer: int) ->
     carried = trace.edges(quantity, layer, scene.shown.sample) if beat.has_reached(layer) else None
     for edge in product(range(len(weights)), range(weights.shape[1])):
         rows = [(figures(weights[edge]), theme.text)]
-        if carried is not None:
+        if carried is not None and (lines == 2 or not scene.values_hidden):  # a student needs the weight itself
             is_new = quantity is EdgeQuantity.CHANGE
             value = trace.update.network.layer(layer).weights[edge] if is_new else carried[edge]
-            text = ("→" if is_new and lines == 2 else "") + ("?" if scene.values_hidden else figures(value))
+            text = ("→ " if is_new and lines == 2 else "") + ("?" if scene.values_hidden else figures(value))
             colour = (
                 scene.pair(quantity).of(carried[edge]) if carried[edge] and not scene.values_hidden else theme.muted
             )
@@ -70,7 +70,10 @@ def _is_in_focus(focus: Part | None, layer: int, source: int, target: int) -> bo
 def _places(before: Column, after: Column) -> tuple[int, int, Array] | None:
     for size, lines in _STYLES:
         centres = _place(
-            before, after, text_width("→−0.0000"[2 - lines :], size, MEDIUM) + 4 * lines, (size + 2) * lines + 4
+            before,
+            after,
+            text_width("→ −0.000" if lines == 2 else "−0.0000", size, MEDIUM) + 4 * lines,
+            (size + 2) * lines + 4,
         )
         if centres is not None:
             return size, lines, centres

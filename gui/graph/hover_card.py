@@ -48,7 +48,7 @@ def describe(scene: Scene, beat: Beat, part: Part) -> list[tuple[str, str]]:
         values = [entry for entry in values if entry[0] == "w" and beat.move is not Move.UPDATE]
     elif values and beat.move is Move.UPDATE:
         hints.insert(0, "After the update")
-    lines = [(stated(name, value, 4), colour if value else theme.muted) for name, value, colour in values]
+    lines = [(scene.worded(stated(name, value, 4)), colour if value else theme.muted) for name, value, colour in values]
     return [(title, theme.text), *lines, *((hint, theme.muted) for hint in hints)]
 
 

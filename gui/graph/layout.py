@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from backscope.model.arrays import Array
 
 HEADER, FOOTER = 54.0, 50.0
-LEFT, RIGHT = 14.0, 112.0
+LEFT, RIGHT = 14.0, 118.0
 """The room beside the input, and beside the outputs for their values and the target."""
 NAMES = 40.0
 """The room for the names of the inputs."""

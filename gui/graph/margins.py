@@ -36,66 +36,74 @@ def draw_heading(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> Non
             write(painter, x, 30, str(layer), theme.muted)
         return
     if layer:
-        detail = f"{size:,} · {trace.network.layer(layer).activation.title}"
+        activation = trace.network.layer(layer).activation.title
+        detail = _fitting(room, f"{size:,} · {activation}", activation, f"{size:,}")
     else:
         detail = " × ".join(map(str, scene.shown.signature.input_shape))
-    write(painter, x, 13, layer_name(layer, trace.depth), theme.text, BODY, BOLD)
-    write(painter, x, 30, detail, theme.muted, room=room)
-    if scene.node_values(beat, layer) is not None and not scene.values_hidden:
-        symbol = beat.nodes_show(layer) if layer else {"a": "x", "δ": "∂E/∂x"}[beat.nodes_show(0) or "a"]
-        scale = f"|{symbol}| ≤ {figures(node_reach(scene, beat, layer))}"
-        write(painter, x, 45, scale, scene.pair(beat.nodes_show(layer)).positive, TINY, room=room)
+    write(painter, x, 13, layer_name(layer, trace.depth), theme.text, BODY if room > 62 else SMALL, BOLD)
+    write(painter, x, 30, detail, theme.muted)
+    if (symbol := beat.nodes_show(layer)) and scene.node_values(beat, layer) is not None and not scene.values_hidden:
+        name, reach = symbol if layer else {"a": "x", "δ": "∂E/∂x"}[symbol], node_reach(scene, beat, layer)
+        scales = (f"{name} within ±{figures(reach)}", f"{name} ±{figures(reach, 2)}", f"±{figures(reach, 1)}")
+        write(painter, x, 45, _fitting(room, *map(scene.worded, scales)), scene.pair(symbol).positive, TINY)
 
 
 def draw_legend(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> None:
     """What the edges into `layer` show, with its range; in the backward pass also the gradient's true size."""
     theme, quantity, gap = scene.theme, beat.edges_show(layer), scene.layout.gap(layer)
     left, right = gap.left() + 4, min(gap.right() - 4, scene.width - _LOSS_WIDTH - 4)
-    if right - left < 44:
-        return
     x, y, room = (left + right) / 2, scene.height - FOOTER, right - left
+    if room < 30:
+        return
     is_current = beat.has_reached(layer) or quantity is EdgeQuantity.WEIGHT
+    name = _fitting(room, *map(scene.worded, _legend_names(scene, beat, layer)))
+    write(painter, x, y + 9, name, theme.text if is_current else theme.faint, SMALL, MEDIUM)
+    if scene.values_hidden and quantity is not EdgeQuantity.WEIGHT:
+        return
     colour, pair = theme.muted if is_current else theme.faint, scene.pair(quantity)
-    reach = (
-        ""
-        if scene.values_hidden and quantity is not EdgeQuantity.WEIGHT
-        else figures(scene.edges(quantity, layer).reach)
-    )
-    places = label_places(scene.layout, layer)
-    has_two_lines = places is not None and places[1] == 2 and beat.has_reached(layer)
-    name = (
-        {EdgeQuantity.CHANGE: "w → new w"}.get(quantity, f"w, then {quantity.value}")
-        if has_two_lines
-        else quantity.value
-    )
-    is_one_of_many = scene.trace.sample_count > 1 and quantity is EdgeQuantity.GRADIENT
-    is_diagonal = scene.trace.objective.softmax_derivative == "diagonal" and pair == theme.gradient
-    name += " (this sample)" * is_one_of_many or " (approximate)" * is_diagonal
-    write(painter, x, y + 9, name, theme.text if is_current else colour, SMALL, MEDIUM, room=room)
-    bar = min(70.0, room - 2 * text_width(f"−{reach}", TINY) - 22)
-    if bar < 18 or reach == "0":
-        write(painter, x, y + 24, {"": "", "0": "all 0"}.get(reach, f"±{reach}"), colour, TINY, room=room)
+    reach = scene.edges(quantity, layer).reach
+    bar = min(70.0, room - 2 * text_width(figures(-reach), TINY) - 22)
+    if bar < 18 or not reach:
+        ranges = (f"±{figures(reach, digits)}" for digits in (3, 1))
+        write(painter, x, y + 24, _fitting(room, *ranges) if reach else "all 0", colour, TINY)
     else:
-        opacity = max(scene.edge_opacity(beat, layer), 0.25)
+        negative, positive = (faded(end, max(scene.edge_opacity(beat, layer), 0.25)) for end in pair)
         ramp = QLinearGradient(x - bar / 2, 0, x + bar / 2, 0)
-        ramp.setStops(
-            [(0.0, faded(pair.negative, opacity)), (0.5, QColor(theme.node)), (1.0, faded(pair.positive, opacity))]
-        )
+        ramp.setStops([(0.0, negative), (0.5, QColor(theme.node)), (1.0, positive)])
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(ramp)
         painter.drawRoundedRect(QRectF(x - bar / 2, y + 21, bar, 6), 3, 3)
-        write(painter, x - bar / 2 - 5, y + 24, f"−{reach}", colour, TINY, align="right")
-        write(painter, x + bar / 2 + 5, y + 24, f"+{reach}", colour, TINY, align="left")
-    if beat.phase is Phase.BACKWARD and quantity is EdgeQuantity.GRADIENT and not scene.values_hidden:
+        write(painter, x - bar / 2 - 5, y + 24, figures(-reach), colour, TINY, align="right")
+        write(painter, x + bar / 2 + 5, y + 24, figures(reach, signed=True), colour, TINY, align="left")
+    if beat.phase is Phase.BACKWARD and quantity is EdgeQuantity.GRADIENT:
         size = scene.gradient_sizes[layer - 1]
-        text = (
-            stated("gradient size", size)
-            if room > 145
-            else f"size {figures(size, 2)}"
-            if room > 72
-            else figures(size, 1)
-        )
-        write(painter, x, y + 40, text, pair.positive, SMALL, MEDIUM, room=room)
+        text = _fitting(room, stated("gradient size", size), stated("size", size, 2), figures(size, 1))
+        write(painter, x, y + 40, text, pair.positive, SMALL, MEDIUM)
+
+
+def _legend_names(scene: Scene, beat: Beat, layer: int) -> tuple[str, ...]:
+    """Names for what the edges and their labels show, longest first."""
+    quantity, trace, places = beat.edges_show(layer), scene.trace, label_places(scene.layout, layer)
+    bare = name = quantity.value
+    if places and beat.has_reached(layer):
+        is_update, has_two_lines = quantity is EdgeQuantity.CHANGE, places[1] == 2
+        if has_two_lines:
+            name = "w → new w" if is_update else f"w, then {bare}"
+        elif scene.values_hidden:
+            return ("w",)
+        elif is_update:
+            name = "new w, and Δw"
+    notes = ["this sample"] * (trace.sample_count > 1 and quantity is EdgeQuantity.GRADIENT)
+    notes += ["approximate"] * (
+        trace.objective.softmax_derivative == "diagonal" and scene.pair(quantity) == scene.theme.gradient
+    )
+    note = f" ({', '.join(notes)})" if notes else ""
+    return name + note, bare + note, bare
+
+
+def _fitting(room: float, *texts: str) -> str:
+    """The first of `texts` that has room. A number is better left out than cut short."""
+    return next((text for text in texts if text_width(text, SMALL, MEDIUM) <= room + 2), "")
 
 
 def loss_rect(scene: Scene) -> QRectF:
@@ -115,7 +123,7 @@ def draw_loss(painter: QPainter, scene: Scene, beat: Beat, progress: float) -> N
 
     def line(down: float, text: str, colour: str, size: int = TINY) -> None:
         at = centre + QPointF(0, down)
-        write(painter, at.x(), at.y(), text, colour, size, BOLD if size > TINY else MEDIUM, room=room)
+        write(painter, at.x(), at.y(), scene.worded(text), colour, size, BOLD if size > TINY else MEDIUM, room=room)
 
     if shown.wants_target:
         line(-8, "Which digit was it?" if shown.signature.reads_digits else "Which class is it?", theme.text, SMALL + 1)

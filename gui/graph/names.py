@@ -1,7 +1,12 @@
-"""What the graph calls layers and neurons."""
+"""What the graph calls layers, neurons and quantities."""
+
+import re
 
 from backscope.model.network.model import Signature
 from backscope.model.numbers import subscript
+
+_SYMBOL = re.compile(r"\ba(?=[·₀-₉]| [=≈±]| within ±)|(?<=∂)E|^E(?= [=≈])")
+_ROW_SYMBOLS = {"a": "l", "E": "ε"}
 
 
 def layer_name(layer: int, depth: int) -> str:
@@ -37,5 +42,11 @@ def neuron_name(signature: Signature, sizes: tuple[int, ...], layer: int, index:
         return f"Input {plain}" if own == plain else f"Input {plain} ({own})"
     if layer < len(sizes) - 1:
         return f"Layer {layer}, neuron {index + 1}"
-    named = output_class(signature, sizes[-1], index)
-    return f"Output a{subscript(index + 1)} ({class_name(signature, named)})"
+    name = output_name(signature, sizes[-1], index)
+    kind = "digit " if signature.reads_digits else "class " if name.isdigit() else ""
+    return f"Output a{subscript(index + 1)} ({kind}{name})"
+
+
+def in_notation(text: str, notation: str) -> str:
+    """`text` with the symbols of the row notation, if that is chosen: l for a, and ε for E."""
+    return _SYMBOL.sub(lambda found: _ROW_SYMBOLS[found[0]], text) if notation == "row" else text

@@ -39,6 +39,7 @@ def label_neuron(painter: QPainter, scene: Scene, beat: Beat, layer: int, index:
         _write_bias(painter, scene, beat, layer, index)
     if is_output:
         value = "" if values is None else f"{symbol} = ?" if is_hidden else stated(str(symbol), values[index])
+        value = scene.worded(value)
         _label_output(
             painter, scene, index, value if name_inside else name if radius >= _PRINTED else f"{name}  {value}"
         )
@@ -91,6 +92,7 @@ def _label_output(painter: QPainter, scene: Scene, index: int, text: str) -> Non
         write(painter, x, y - 7, text, colour, size, align="left", room=room)
         write(painter, x, y + 8 * bool(text), f"target {target}", theme.text, SMALL, BOLD, align="left", room=room)
     else:
-        used = write(painter, x, y, text, colour, size, align="left", room=room - 38 * bool(target))
-        if target:
-            write(painter, x + used + 5, y, "target" if is_marked else target, theme.text, SMALL, BOLD, align="left")
+        used = write(painter, x, y, text, colour, size, align="left", room=room) + 5
+        marks = ("target", "◀") if is_marked else (target,)
+        mark = next((mark for mark in marks if used + text_width(mark, SMALL, BOLD) <= room), "")
+        write(painter, x + used, y, mark, theme.text, SMALL, BOLD, align="left")

@@ -13,6 +13,7 @@ from PySide6.QtGui import QImage, QPainter
 from backscope.gui.graph.edge_drawing import draw_field
 from backscope.gui.graph.edge_field import SEPARATE, EdgeField, edge_field
 from backscope.gui.graph.layout import Camera, Layout
+from backscope.gui.graph.names import in_notation
 from backscope.gui.state.passing import Pass
 from backscope.gui.state.script import Beat, Move, Phase, script
 from backscope.gui.state.selection import Neuron, Part
@@ -41,6 +42,7 @@ class Scene:
     marked: frozenset[Neuron] = frozenset()
     """Neurons that are ringed as well, such as the dead ones."""
     values_hidden: bool = False
+    notation: str = "column"
     is_asking: bool = False
     """Whether the backward pass is waiting for a target."""
     _fields: dict[Hashable, Any] = field(default_factory=dict)
@@ -81,6 +83,10 @@ class Scene:
     def stills(self) -> dict[int, QImage]:
         """The pictures of the last few whole positions, which the painter keeps here."""
         return {}
+
+    def worded(self, text: str) -> str:
+        """`text`, which holds only the graph's own words and numbers, in the chosen notation."""
+        return in_notation(text, self.notation)
 
     def pair(self, quantity: EdgeQuantity | str | None) -> Pair:
         if self.values_hidden and quantity not in (EdgeQuantity.WEIGHT, None):
@@ -145,11 +151,11 @@ class Scene:
         return self.kept("sizes", lambda: [self.trace.gradient_size(layer, self.shown.sample) for layer in layers])
 
     def gradient_emphasis(self, layer: int) -> float:
-        """1 within a factor of 4 of the largest gradient, and ever fainter below."""
+        """1 within a factor of 10 of the largest gradient, and ever fainter below."""
         if self.values_hidden:
             return 1.0
         size, largest = self.gradient_sizes[layer - 1], max(self.gradient_sizes)
-        return max(0.14, min(1.0, 4 * size / largest) ** 0.4) if 0 < largest < math.inf and size == size else 1.0
+        return max(0.14, min(1.0, 10 * size / largest) ** 0.5) if 0 < largest < math.inf and size == size else 1.0
 
     def kept(self, key: Hashable, make: Callable[[], T], *, of_view: bool = False) -> T:
         """What `make` gives, made once for this pass and size; with `of_view`, also for this camera and theme."""

@@ -69,6 +69,7 @@ class NetworkView(QWidget):
             focus=focus if focus and exists(focus, state.shown.trace.network.architecture) else None,
             marked=state.lab.marked,
             values_hidden=state.values_hidden,
+            notation=state.inspecting.notation,
             is_asking=state.playback.awaited is not None,
         )
         self._camera = self._scene.fitted.held_in_view(self._camera)

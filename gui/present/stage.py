@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from backscope.gui.actions.table import Actions
-from backscope.gui.graph.captions import caption
+from backscope.gui.graph.captions import caption_now
 from backscope.gui.graph.view import NetworkView
 from backscope.gui.homework.current_step import CurrentStep
 from backscope.gui.input.decision_map import DecisionMap
@@ -123,7 +123,7 @@ class Stage(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        state, playback = self._state, self._state.playback
+        state = self._state
         signature, has_map = state.shown.signature, DecisionMap.suits(state)
         self._pad.setVisible(signature.is_picture)
         self._map.setVisible(has_map)
@@ -139,8 +139,7 @@ class Stage(QWidget):
         if job := state.jobs.shown:
             self._write(f"{job.title}{f': {job.share:.0%}' if job.share else '…'} (Esc cancels)")
             return
-        is_asking = playback.awaited is not None and not playback.is_playing
-        self._write(caption(state.shown, playback.position, is_asking=is_asking, values_hidden=state.values_hidden))
+        self._write(caption_now(state))
 
     def _write(self, text: str) -> None:
         """On one line if it can stay large, and otherwise on two."""

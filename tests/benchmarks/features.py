@@ -94,7 +94,7 @@ def features(window, case, folder):
 
 
 def watch(window, begin):
-    """Run the event loop until all is at rest. A timer that should tick every millisecond shows how long it was held."""
+    """Run the event loop until all is at rest. A timer that should tick each millisecond shows how long it is held."""
     state, loop, timer = window.state, QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     view, ticks, busy = window.findChild(QWidget, "network_view"), [time.perf_counter()], [0]
 

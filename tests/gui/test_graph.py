@@ -100,6 +100,14 @@ def test_a_weights_paths_to_the_loss_go_only_through_neurons_that_fire(person):
     assert len(found[3][0]) and trace.a[2][0, found[3][0]].all()
 
 
+def test_the_graph_speaks_the_row_notation_when_that_is_chosen(person):
+    person.open_preset("classic-small")
+    lines = [text for text, _ in describe(person.widget("network_view").scene, Beat(Move.SIGNAL, 2), Edge(1, 0, 0))]
+    assert [line.split()[0] for line in lines[1:]] == ["w", "l·w", "w·δ", "∂ε/∂w"]
+    person.state.playback.seek(1)
+    assert "adds up its l·w" in person.text("caption")
+
+
 def test_the_keyboard_reaches_neurons_and_weights(person):
     person.widget("network_view").setFocus()
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Down):
