@@ -80,6 +80,8 @@ class SampleStrip(Strip):
     def _follow(self) -> None:
         if self.isVisible():
             self._rows.refresh()
+            self._height = (min(self._rows.rowCount(), _ROWS) + 1) * _LINE
+            self.magnify(self._magnification)
 
     def _redraw(self) -> None:
         self.update()

@@ -41,7 +41,7 @@ class Comparing(QObject):
 
     @property
     def candidates(self) -> list[Rival]:
-        """Every trained branch of every open run, but for the one on show."""
+        """Every trained branch of every open run, but for the one on show. Those on the same data come first."""
         state, rivals = self._state, []
         for document in state.documents:
             run = document.run
@@ -49,7 +49,7 @@ class Comparing(QObject):
                 parts = [run.title] * (document is not state.document) + [branch.name] * (len(run.branches) > 1)
                 if branch.end and branch is not state.timeline.branch:
                     rivals.append(Rival(document, branch, " › ".join(parts)))
-        return rivals
+        return sorted(rivals, key=lambda rival: rival.document.run.source != state.timeline.run.source)
 
     @property
     def rivals(self) -> list[Rival]:

@@ -113,7 +113,8 @@ class Lab(QObject):
             self.hint_asked.emit("blow-up")
         elif divergence := self.divergence:
             offer = (f"Go back with rate {divergence.settings.lr:g}", self.go_back) if divergence.settings else None
-            self._state.notices.refuse(f"Training has diverged. {divergence.text} {divergence.advice}", offer)
+            gist = f"Training has diverged. {_first_sentence(divergence.text)} The lab (L) says why."
+            self._state.notices.refuse(gist if offer else f"{gist} {divergence.advice}", offer)
             self._notice = "divergence", self._state.notices.current
 
     def _snapshot(self) -> tuple[Run, int]:
@@ -194,11 +195,15 @@ class Lab(QObject):
             self._announce(hint)
 
     def _announce(self, hint: Hint) -> None:
-        notices, first_sentence = self._state.notices, hint.text.partition(". ")[0]
-        notices.tell(f"{hint.title}. {first_sentence}.", ("Show why", partial(self.show_hint, hint.kind)))
+        notices = self._state.notices
+        notices.tell(f"{hint.title}. {_first_sentence(hint.text)}", ("Show why", partial(self.show_hint, hint.kind)))
         self._notice = hint.kind, notices.current
 
     def _withdraw(self) -> None:
         (_, notice), self._notice = self._notice, ("", None)
         if notice and self._state.notices.current is notice:
             self._state.notices.dismiss()
+
+
+def _first_sentence(text: str) -> str:
+    return text.partition(". ")[0].removesuffix(".") + "."

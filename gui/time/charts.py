@@ -65,6 +65,7 @@ class Chart(QWidget):
         state.timeline.history_changed.connect(self._redraw)
         state.comparing.changed.connect(self._redraw)
         state.timeline.moved.connect(self._move_cursor)
+        state.training.changed.connect(self._show_prompt)
         state.passed.connect(self._write_figures)
         self._plot.viewport().installEventFilter(self)
         state.theme_changed.connect(self._recolour)
@@ -107,13 +108,18 @@ class Chart(QWidget):
         self.train_curve.setData(shares, values[:, 0])
         self.test_curve.setData(shares, values[:, 1])
         drawn = [(shares, values), *self._draw_rivals(axis)]
-        self._prompt.setVisible(not branch.end and len(drawn) == 1 and state.training.can_train)
+        self._show_prompt()
         ticks = self._value_ticks(drawn)
         places = axis.share(np.array([branch.epochs_at(step) for step in branch.changes]))
         self.marks.setData(places.repeat(2), np.tile([ticks[0][0], ticks[-1][0]], len(places)))
         # A lone chart stands right above the timeline, and reads its epochs from that.
         self._set_scales(axis, ticks, has_epochs=not is_alone)
         self._move_cursor()
+
+    def _show_prompt(self) -> None:
+        state = self._state
+        is_blank = not (state.timeline.branch.end or self.rival_curves)
+        self._prompt.setVisible(is_blank and state.training.can_train and not state.training.is_running)
 
     def _set_scales(self, axis: TimeAxis, values: list[tuple[float, str]], *, has_epochs: bool) -> None:
         if (scales := (axis, values, has_epochs, self.size())) == self._scales:
@@ -172,7 +178,10 @@ class Chart(QWidget):
         # A training loss that dives toward 0 leaves the chart, or it would flatten the test loss's turn upward.
         tests = np.concatenate([each[:, -1] for _, each in drawn])
         least_test = tests[np.isfinite(tests)].min(initial=values.max())
-        return decades(max(values.min(), math.floor(least_test) - 1), values.max(), max(2, self._plot.height() // 22))
+        low, high, own = max(values.min(), math.floor(least_test) - 1), values.max(), drawn[0][1]
+        if np.isfinite(own).any():  # and so does a compared run that has blown up
+            high = min(high, math.ceil(own[np.isfinite(own)].max()) + 1)
+        return decades(low, high, max(2, self._plot.height() // 22))
 
     def _move_cursor(self) -> None:
         timeline = self._state.timeline

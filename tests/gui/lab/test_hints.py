@@ -74,7 +74,8 @@ def test_going_back_from_a_divergence_learns_and_keeps_the_failed_branch(student
     student.train()
     timeline = person.state.timeline
     failed = timeline.branch
-    assert f"In step {failed.end + 1}" in notice(person)
+    assert f"at step {failed.end}" in notice(person)
+    assert f"In step {failed.end + 1}" in person.state.lab.divergence.text
     accept_notice(student)
     student.wait()
     assert timeline.run.branches == [failed, timeline.branch]

@@ -81,7 +81,7 @@ def test_a_problem_brings_its_samples_to_the_stage(person, tmp_path):
     present(person)
     samples = person.widget("stage_samples")
     assert samples.isVisible() and samples.lines[2] == ["2", "4", "5", "6", "15"]
-    person.drag(samples, [(20, samples.height() * 2.5 / 6)])
+    person.drag(samples, [(20, samples.height() * 2.5 / 3)])
     assert person.state.shown.title == "Sample 2"
 
 
