@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QListWidget, QSpinBox
 
 from backscope.gui.export.kinds import KINDS, Kind
@@ -74,6 +74,8 @@ class ExportDialog(QDialog):
         state, shot, options = self._state, self._shot, self.options
         formats = FORMATS | picture_formats(lambda _: shot, lambda: options)
         self.accept()
+        # It closes together with its file chooser, and some window managers then hand the keyboard to neither.
+        QTimer.singleShot(0, state.window, state.window.activateWindow)
 
         def work(report: Report) -> str:
             export(shot.subject, path, report, formats)

@@ -24,8 +24,6 @@ from backscope.gui.widgets.controls import (
 )
 
 _CONTROLS_WIDTH = 300
-_IDLE_HEIGHT, _ANY_HEIGHT = 42, 10_000
-_NO_TARGETS = "These samples have no targets, so there is no loss and nothing to train. Edit the problem to add some."
 _NO_DATA = "This network came without data. Press Train to choose some to test it and train it on."
 _PACE_TIP = (
     "Slow motion plays forward, backward and update for each batch. "
@@ -55,7 +53,7 @@ class TimeStrip(Panel):
         stepping.setStretch(3, 1)
         figures = row(column(self._batch, self._epoch, spacing=0), column(self._score_name, self._score, spacing=0))
         self._standing = holding(column(figures, self._summary, spacing=4))
-        self._controls = controls = holding(
+        controls = holding(
             column(
                 row(button(actions["toggle_training"], "primary", wide=True), self._pace, spacing=4),
                 stepping,
@@ -71,7 +69,7 @@ class TimeStrip(Panel):
             charts.setStretch(at, 1)
         self._slider = row(TimelineSlider(state))
         self._history = holding(column(Legend(state), charts, self._slider, spacing=2))
-        self._lack = label(role="muted", wrap=True)
+        self._lack = label(_NO_DATA, role="muted", wrap=True)
         self._lack.setObjectName("no_history")
         self._lack.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.fill(row(controls, self._history, self._lack, spacing=3 * GAP))
@@ -94,12 +92,11 @@ class TimeStrip(Panel):
         self._summary.setText(plan.settings.summary + only)
         self._accuracy.setVisible(ACCURACY in shown)
         self._slider.setContentsMargins(0 if ACCURACY in shown else SCALE_WIDTH, 0, 0, 0)
-        self._lack.setText(_NO_TARGETS if timeline.data else _NO_DATA)
         self._lack.setVisible(not has_history)
         for part in (self._history, self._standing):
             part.setVisible(has_history)
-        is_idle = timeline.data is not None and not has_history  # then it leaves its room to the graph
-        self._controls.setVisible(not is_idle)
-        self.setMaximumHeight(_IDLE_HEIGHT if is_idle else _ANY_HEIGHT)
+        # Samples without targets cannot be trained on, and the graph has a better use for the room.
+        if self.parent():
+            self.setVisible(has_history or timeline.data is None)
         for box in (self._unit, self._pace):
             box.setEnabled(has_history)

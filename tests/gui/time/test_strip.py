@@ -17,13 +17,13 @@ def test_samples_that_are_all_trained_on_get_one_curve_right_above_the_timeline(
     assert person.text("score_name") == "Test accuracy" and chart.train_curve.isVisible()
 
 
-def test_with_nothing_to_train_the_strip_says_why(person, tmp_path):
+def test_with_nothing_to_train_the_strip_gives_way_or_says_why(person, tmp_path):
     (path := tmp_path / "sum.json").write_text('{"inputs": [[1]], "weights": [[[3]]], "activations": ["linear"]}')
     sizes = person.window.down.sizes()
     person.state.files.open(path)
     person.settle()
-    assert "no targets" in person.text("no_history") and person.widget("no_history").isVisible()
-    assert not person.widget("loss_chart").isVisible() and not person.widget("test_score").isVisible()
+    assert not person.widget("test_score").isVisible()
+    person.wait_until(lambda: person.window.down.sizes()[0] >= sum(sizes), seconds=5)
     run = bs.train("moons", epochs=0)
     person.state.show_run(Run.of_model(run.model, run.branches[0].tip.plan.settings, None, "Imported"))
     person.settle()
