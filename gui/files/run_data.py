@@ -16,6 +16,7 @@ from backscope.gui.widgets.question import Button, ask
 from backscope.model.arrays import Report
 from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.errors import BackscopeError
+from backscope.model.training.training import carry_on
 
 if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
@@ -106,6 +107,9 @@ class RunData(QObject):
         state, run = self._state, document.run
         document.revision += run.source is None or run.source.name != data.source.name
         run.attach(data)
+        for branch in run.branches:
+            if branch.tip.plan.settings.train_count(data) > branch.tip.plan.train_count:
+                carry_on(run, branch, {})  # an epoch from here on is all of the larger file
         if document is not state.document:
             return
         timeline, view = state.timeline, document.view

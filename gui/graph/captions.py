@@ -39,7 +39,7 @@ def _action(shown: Pass, beat: Beat) -> str:
 
     match beat.move:
         case Move.INPUT:
-            return f"{shown.title} is the input. The faint edges are the weights that it will meet."
+            return "The input is ready. The faint edges are the weights that it will meet."
         case Move.SIGNAL:
             activation = trace.network.layer(beat.layer).activation.title
             bias = "" if trace.network.layer(beat.layer).biases is None else " and its bias"

@@ -11,7 +11,7 @@ from backscope.gui.state.script import Phase, span
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.colours import faded
 from backscope.gui.theme.type import BODY, MEDIUM, TINY
-from backscope.gui.widgets.controls import ShortenedLabel, button, choice_box, column, described, label, row
+from backscope.gui.widgets.controls import ShortenedLabel, button, choice_box, column, described, holding, label, row
 from backscope.gui.widgets.number_field import NumberField
 from backscope.gui.widgets.text import write
 from backscope.gui.widgets.track import Track
@@ -89,9 +89,10 @@ class PassControls(QWidget):
         self._rate = NumberField("Learning rate", "", state.set_rate, state.notices.refuse, digits=4)
         self._rate.setObjectName("rate")
         self._rate.setFixedWidth(64)
+        self._rate_part = holding(row(label("α"), self._rate))
         steps = (button(actions[name], icon_only=True) for name in ("pass_back", "toggle_pass", "pass_forward"))
         fit = button(actions["fit"], icon_only=True)
-        controls = row(row(*steps, spacing=4), Scrubber(state), self._speed, label("α"), self._rate, fit)
+        controls = row(row(*steps, spacing=4), Scrubber(state), self._speed, self._rate_part, fit)
         self.setLayout(column(Caption(state), controls))
         state.changed.connect(self._refresh)
         self._refresh()
@@ -99,6 +100,7 @@ class PassControls(QWidget):
     def _refresh(self) -> None:
         state = self._state
         self._speed.setCurrentIndex(SPEEDS.index(state.playback.speed))
+        self._rate_part.setVisible(state.shown.trace.has_backward or state.shown.signature.task == "classify")
         self._rate.setEnabled(state.inputs.lesson_rate is None)
         if state.inputs.lesson_rate is not None:
             self._rate.show_value(state.inputs.lesson_rate)

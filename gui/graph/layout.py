@@ -13,8 +13,6 @@ from backscope.model.arrays import Array
 HEADER, FOOTER = 54.0, 50.0
 LEFT, RIGHT = 14.0, 118.0
 """The room beside the input, and beside the outputs for their values and the target."""
-NAMES = 40.0
-"""The room for the names of the inputs."""
 MAX_RADIUS = 38.0
 MIN_CIRCLE = 2.6
 """The radius under which neurons are drawn as bars."""
@@ -111,7 +109,10 @@ class Layout:
     columns: tuple[Column, ...]
 
     @classmethod
-    def fitted(cls, sizes: tuple[int, ...], input_shape: tuple[int, ...], width: float, height: float) -> Self:
+    def fitted(
+        cls, sizes: tuple[int, ...], input_shape: tuple[int, ...], width: float, height: float, names: float = 0
+    ) -> Self:
+        """`names` is the width of the longest name of an input."""
         room = max(height - HEADER - FOOTER - 8, 20.0)
         middle = HEADER + 4 + room / 2
         picture = (input_shape[0], input_shape[1]) if len(input_shape) == 2 else None
@@ -129,7 +130,7 @@ class Layout:
         for size in sizes[len(columns) :]:
             tall = min(size * 5.5 * MAX_RADIUS, room * (size / widest) ** (0.5 if widest < 10 else 0.08))
             columns.append(Column(0, middle - tall / 2, tall, size, most_radius=radius))
-        left = columns[0].x if picture else LEFT + NAMES + columns[0].half_width
+        left = columns[0].x if picture else LEFT + min(max(names, 20), 0.2 * width) + columns[0].half_width
         right = max(width - RIGHT - columns[-1].half_width, left + gaps)
         placed = (replace(column, x=left + (right - left) * number / gaps) for number, column in enumerate(columns))
         return cls(width, height, tuple(placed))

@@ -19,8 +19,10 @@ from backscope.model.numbers import figures
 
 _TAG, _TIGHT_TAG = 14.0, 11.0
 """The height of the tag under a map, which gives the neuron's value. A tight one overlaps the map's lower edge."""
-_ROOMY, _TAGGED = 54.0, 31.0
+_ROOMY, _TAGGED = 54.0, 44.0
 """The distances between neurons from which they get a full tag, and any."""
+_TAG_GAP = 90.0
+"""Between layers that are closer than this, tags would hide the edges."""
 _LEAST_MARKED, _LEAST, _LARGEST = 19.0, 9.0, 64.0
 
 
@@ -29,7 +31,9 @@ def map_side(scene: Scene, layer: int) -> float:
     column = scene.layout.columns[layer]
     if not column.has_maps or scene.values_hidden:
         return 0.0
-    side = column.pitch - (18 if column.pitch >= _ROOMY else 10 if column.pitch >= _TAGGED else 2.5)
+    side = column.pitch - (
+        18 if column.pitch >= _ROOMY else 12 if column.pitch >= _TAGGED else max(2.5, column.pitch / 7)
+    )
     side = min(side, 2.4 * column.most_radius, _LARGEST * scene.camera.zoom**0.25)
     return side if side >= _LEAST else 0.0
 
@@ -41,7 +45,7 @@ def draw_as_maps(painter: QPainter, scene: Scene, beat: Beat, layer: int, seen: 
     for index, rgba in zip(seen, fills, strict=True):
         centre, fill = column.centre(index), QColor.fromRgba(rgba)
         _draw_map(painter, scene, beat, layer, index, centre, side, fill)
-        if values is not None and column.pitch >= _TAGGED:
+        if values is not None and column.pitch >= _TAGGED and column.x - scene.layout.columns[layer - 1].x >= _TAG_GAP:
             text = figures(values[index])
             width = max(text_width(text, size, BOLD) + 5, side + _frame(side))
             tag = QRectF(centre.x() - width / 2, centre.y() + side / 2 - overlap, width, height)

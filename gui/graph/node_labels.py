@@ -3,14 +3,14 @@
 import math
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from backscope.gui.graph.layout import LEFT, Column
 from backscope.gui.graph.names import input_name, output_name
 from backscope.gui.graph.scene import Scene
 from backscope.gui.state.script import Beat, Move
 from backscope.gui.theme.colours import faded
-from backscope.gui.theme.type import BODY, BOLD, MEDIUM, SMALL, TINY, TITLE, text_width
+from backscope.gui.theme.type import BODY, BOLD, MEDIUM, SMALL, TINY, TITLE, font, text_width
 from backscope.gui.widgets.text import write
 from backscope.model.numbers import figures, stated
 
@@ -57,7 +57,9 @@ def _fitted(value: float, radius: float) -> tuple[str, int]:
 def _write_input_name(painter: QPainter, scene: Scene, column: Column, index: int) -> None:
     name, right = input_name(scene.shown.signature, index), column.x - column.radius - 6
     size, room = BODY if len(name) < 5 else TINY, max(right - LEFT + 10, 0)
-    write(painter, right, column.centre(index).y(), name, scene.theme.muted, size, align="right", room=room)
+    # The columns of one text column differ only at the end, as in "island = Dream".
+    name = QFontMetricsF(font(size)).elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+    write(painter, right, column.centre(index).y(), name, scene.theme.muted, size, align="right")
 
 
 def _write_bias(painter: QPainter, scene: Scene, beat: Beat, layer: int, index: int) -> None:

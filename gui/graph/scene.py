@@ -18,6 +18,7 @@ from backscope.gui.state.passing import Pass
 from backscope.gui.state.script import Beat, Move, Phase, script
 from backscope.gui.state.selection import Neuron, Part
 from backscope.gui.theme.colours import Pair, Theme
+from backscope.gui.theme.type import TINY, text_width
 from backscope.model.analysis.decision_map import plane_of
 from backscope.model.arrays import Array
 from backscope.model.network.trace import EdgeQuantity, Trace
@@ -70,8 +71,10 @@ class Scene:
 
     @cached_property
     def fitted(self) -> Layout:
+        named = self.shown.signature.input_names
+        names = text_width(max(named, key=len), TINY) if 0 < len(named) <= self.height / 12 else 0
         signature, data = self.shown.signature, self.shown.data
-        layout = Layout.fitted(self.trace.network.sizes, signature.input_shape, self.width, self.height)
+        layout = Layout.fitted(self.trace.network.sizes, signature.input_shape, self.width, self.height, names)
         # A worked problem keeps its circles, and the numbers on them.
         return layout.with_maps() if plane_of(signature, data) and not (data and data.is_carried) else layout
 

@@ -63,7 +63,7 @@ class MapView(Scatter):
             return f"Test sample {self.samples[index] + 1:,}: {truth_of(self._state, int(self.samples[index]))}"
         if not np.ptp(self.map.points, axis=0).any():
             return "This layer gives the same for every sample"
-        text, targets = f"{len(self.samples):,} test samples", self.map.targets
+        text, targets = f"{len(self.samples):,} samples", self.map.targets
         if targets is not None and self._state.timeline.signature.task == "regress":
             low, high = span_of(targets[:, 0])
             text = f"Blue {figures(low)} to orange {figures(high)}"

@@ -129,9 +129,7 @@ class PassRequest:
     def _of_batch(self, data: Dataset, sample: int) -> Pass:
         trace, numbers = trace_next_batch(self.plan, data.train, self.checkpoint)
         sample = min(sample, len(numbers) - 1)
-        shown = Pass(
-            self.model, trace, sample, f"Sample {sample + 1} of {len(numbers)} in the batch", is_real_step=True
-        )
+        shown = Pass(self.model, trace, sample, f"Batch: {sample + 1} of {len(numbers)}", is_real_step=True)
         return replace(shown, label=shown.target)
 
     def _trace(self, raw: Array, targets: Array | None) -> Trace:

@@ -150,6 +150,15 @@ def test_a_run_gets_its_data_in_the_background_and_returns_to_its_step(launch, t
     assert person.state.training.can_train and not person.window.isWindowModified()
 
 
+def test_a_run_whose_file_has_grown_goes_on_with_all_of_it(launch, table, tmp_path):
+    bs.save(run := bs.train(table, epochs=2), path := tmp_path / "run.backscope")
+    lines = table.read_text().splitlines()
+    table.write_text("\n".join(lines + lines[1:]))
+    timeline = launch(path).state.timeline
+    assert timeline.branch.tip.plan.train_count == len(timeline.data.train) > len(run.data.train)
+    assert timeline.branch.epochs_at(timeline.branch.end) == 2
+
+
 def test_a_network_that_never_had_data_is_asked_which_column_it_predicts(person, dialogs, table):
     run = bs.train(table, epochs=1)
     person.state.show_run(Run.of_model(run.model, run.branches[0].tip.plan.settings, None, "Imported"))
