@@ -7,7 +7,7 @@ from backscope.model.commands.console import add_json_option, progress_bar, say,
 from backscope.model.errors import BackscopeError
 from backscope.model.files.atomic import require_writable
 from backscope.model.files.run_file import save_run
-from backscope.model.handwriting.reader.recipe import Recipe, make_reader
+from backscope.model.handwriting.reader.recipe import Recipe, make_reader, opening_view
 from backscope.model.handwriting.reader.teacher import require_torch, train_teacher
 from backscope.model.handwriting.unipen import read_unipen
 from backscope.model.numbers import percent
@@ -29,7 +29,7 @@ def execute(arguments: argparse.Namespace) -> int:
     digits = read_unipen(arguments.strokes)
     require_torch()
     outcome = make_reader(digits, Recipe(seed=arguments.seed).scaled(arguments.effort), train_teacher, progress_bar)
-    save_run(outcome.run, arguments.out)
+    save_run(outcome.run, arguments.out, opening_view(outcome.run))
     epoch = round(outcome.run.branches[0].tip.metrics[-1].epoch)
     mnist, strokes = outcome.digits.accuracy or 0, outcome.strokes.accuracy or 0
     if arguments.json:

@@ -10,6 +10,7 @@ from backscope.model.arrays import Report, frozen
 from backscope.model.data.builtin import mnist
 from backscope.model.data.dataset import Dataset, Split
 from backscope.model.errors import BackscopeError
+from backscope.model.files.manifest import View
 from backscope.model.handwriting.frame import SIDE
 from backscope.model.handwriting.reader import corpus
 from backscope.model.handwriting.reader.corpus import Samples, Source
@@ -17,6 +18,7 @@ from backscope.model.handwriting.reader.pool import Pool
 from backscope.model.handwriting.reader.student import Basis, Student
 from backscope.model.handwriting.reader.teacher import Teacher
 from backscope.model.handwriting.unipen import PenDigit
+from backscope.model.handwriting.verdict import SURE
 from backscope.model.network.model import Model
 from backscope.model.network.network import Network
 from backscope.model.training.learner import Checkpoint
@@ -97,6 +99,13 @@ def make_reader(
     segment = _history(plan, networks, charted, both)
     run = Run("Digit reader", [Branch("Main", segment)], data.source, data, ABOUT)
     return Outcome(run, *(score(run.model, split, settings.loss) for split in validation))
+
+
+def opening_view(run: Run) -> View:
+    """The first screen: of the test digits that it reads rightly and just surely, the one with the strongest rival."""
+    result = score(run.model, run.require_data().test, "cross-entropy")
+    rival, best = np.sort(result.predictions)[:, -2:].T
+    return View(sample=int((rival * ((result.answers == result.labels) & (best >= SURE))).argmax()))
 
 
 def _sources(
