@@ -93,6 +93,7 @@ class PassControls(QWidget):
         steps = (button(actions[name], icon_only=True) for name in ("pass_back", "toggle_pass", "pass_forward"))
         fit = button(actions["fit"], icon_only=True)
         controls = row(row(*steps, spacing=4), Scrubber(state), self._speed, self._rate_part, fit)
+        controls.setStretch(1, 1)
         self.setLayout(column(Caption(state), controls))
         state.changed.connect(self._refresh)
         self._refresh()

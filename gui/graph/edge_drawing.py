@@ -66,10 +66,11 @@ def draw_fine(painter: QPainter, ends: Array, values: Array, reach: float, pair:
     density = painter.deviceTransform().m11()
     width, density = (0.5, 2.0) if density >= 4 else (0, density)  # in a picture for print, one pixel would vanish
     tone = min(1.0, (170 / ink) ** 0.75) * max(1.0, density) ** 0.6
+    contrast = float(np.interp(ink, [15, 150], [0.65, 1.2]))  # a sparse mesh has room to show its weak edges too
     bold = int(np.count_nonzero(np.abs(values[:_BOLD]) > 0.5 * reach))
 
     def hairline(strength: float, sign: int) -> QPen:
-        return QPen(faded(pair.of(sign), least + 0.95 * tone * strength**1.2), width)  # width 0 is Qt's fast path
+        return QPen(faded(pair.of(sign), least + 0.95 * tone * strength**contrast), width)  # width 0 is Qt's fast path
 
     def wider(strength: float, sign: int) -> QPen:
         return QPen(faded(pair.of(sign), 0.95 * strength), 1 + 0.5 * strength)

@@ -42,9 +42,13 @@ def draw_heading(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> Non
         detail = " × ".join(map(str, scene.shown.signature.input_shape))
     write(painter, x, 13, layer_name(layer, trace.depth), theme.text, BODY if room > 62 else SMALL, BOLD)
     write(painter, x, 30, detail, theme.muted)
-    if (symbol := beat.nodes_show(layer)) and scene.node_values(beat, layer) is not None and not scene.values_hidden:
+    symbol, values = beat.nodes_show(layer), scene.node_values(beat, layer)
+    if symbol and values is not None and not scene.values_hidden:
         name, reach = symbol if layer else {"a": "x", "δ": "∂E/∂x"}[symbol], node_reach(scene, beat, layer)
-        scales = (f"{name} within ±{figures(reach)}", f"{name} ±{figures(reach, 2)}", f"±{figures(reach, 1)}")
+        if symbol == "a" and not (values < 0).any():
+            scales = (f"{name}: 0 to {figures(reach)}", f"{name} ≤ {figures(reach, 2)}", f"≤ {figures(reach, 1)}")
+        else:
+            scales = (f"{name}: ±{figures(reach)}", f"{name}: ±{figures(reach, 2)}", f"±{figures(reach, 1)}")
         write(painter, x, 45, _fitting(room, *map(scene.worded, scales)), scene.pair(symbol).positive, TINY)
 
 

@@ -5,7 +5,7 @@ import re
 from backscope.model.network.model import Signature
 from backscope.model.numbers import subscript
 
-_SYMBOL = re.compile(r"\ba(?=[·₀-₉]| [=≈±]| within ±)|(?<=∂)E|^E(?= [=≈])")
+_SYMBOL = re.compile(r"\ba(?=[·:₀-₉]| [=≈≤])|(?<=∂)E|^E(?= [=≈])")
 _ROW_SYMBOLS = {"a": "l", "E": "ε"}
 
 

@@ -33,6 +33,7 @@ def paint_graph(painter: QPainter, scene: Scene, position: float, *, vector: boo
     painter.save()
     painter.setRenderHints(HINTS)
     if vector:
+        painter.fillRect(QRectF(0, 0, scene.width + 1, scene.height + 1), QColor(scene.theme.background))
         _draw_still(painter, scene, beat, vector=True)
     elif progress == 1:
         painter.drawImage(0, 0, still(scene, index))
@@ -50,6 +51,7 @@ def still(scene: Scene, index: int) -> QImage:
     """The picture once beat `index` is over. It may be made on any thread."""
     if (image := scene.stills.get(index)) is None:
         image = scene.blank_image(scene.width, scene.height, QImage.Format.Format_RGB32)
+        image.fill(QColor(scene.theme.background))
         with QPainter(image) as painter:
             painter.setRenderHints(HINTS)
             _draw_still(painter, scene, scene.beats[index], vector=False)
@@ -62,7 +64,6 @@ def still(scene: Scene, index: int) -> QImage:
 def _draw_still(painter: QPainter, scene: Scene, beat: Beat, *, vector: bool) -> None:
     layout, depth = scene.layout, scene.trace.depth
     gaps = [layer for layer in range(1, depth + 1) if not layout.gap(layer).isEmpty()]
-    painter.fillRect(QRectF(0, 0, scene.width + 1, scene.height + 1), QColor(scene.theme.background))
     painter.save()
     if not vector:
         painter.setClipRect(layout.stage.toAlignedRect())

@@ -114,7 +114,7 @@ def draw_lines(painter: QPainter, lines: list[Box], x: float, top: float, colour
         top += line.height * scale + _LEADING
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1536)
 def text_box(text: str, size: int, style: Style = "upright") -> Box:
     """It is shared: put it into other boxes, and never add to it."""
     face, metrics = _face(size, style)
@@ -172,7 +172,7 @@ def _set(mark: Mark, size: int) -> Box:
             return _matrix([[_row(cell, size - 2) for cell in row] for row in rows], size)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _symbol(symbol: Symbol, size: int) -> Box:
     if symbol.name == "Σ":
         box = Box().put(text_box("Σ", round(size * 1.35)), 0, round(0.1 * size))

@@ -37,6 +37,7 @@ def _font(size: int, weight: QFont.Weight) -> QFont:
     result.setPixelSize(size)
     result.setWeight(weight)
     result.setFeature(QFont.Tag("tnum"), 1)
+    result.setFeature(QFont.Tag("cv05"), 1)  # an l with a tail, which the row notation needs apart from I
     result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     result.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     return result

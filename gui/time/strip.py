@@ -88,8 +88,10 @@ class TimeStrip(Panel):
         self._score_name.setText(shown[-1].test_title(timeline.run))
         self._score.setText(shown[-1].test_text(None if state.values_hidden else state.metric))
         has_history = timeline.has_history
-        only = "" if timeline.is_exact_at(timeline.step) else " · checkpoints only"
-        self._summary.setText(plan.settings.summary + only)
+        summary = plan.settings.summary
+        if not timeline.is_exact_at(timeline.step):
+            summary = f"{summary.split(' · ')[0]} · only its checkpoints can be shown"
+        self._summary.setText(summary)
         self._accuracy.setVisible(ACCURACY in shown)
         self._slider.setContentsMargins(0 if ACCURACY in shown else SCALE_WIDTH, 0, 0, 0)
         self._lack.setVisible(not has_history)
