@@ -49,7 +49,7 @@ ACTIVATIONS = {
     "relu": Activation(
         "ReLU",
         lambda z: np.maximum(z, constant(0, z.dtype)),
-        lambda z, a: (z > constant(0, z.dtype)).astype(z.dtype),
+        lambda z, a: np.sign(a),
         kinked=True,
     ),
     "leaky-relu": Activation(

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from backscope.model.arrays import Array
+from backscope.model.network.halves import in_halves
 
 MOMENTUM = 0.9
 """μ of momentum, and β₁ of Adam."""
@@ -13,7 +15,8 @@ RMSPROP_DECAY = 0.99
 ADAM_DECAY = 0.999
 """β₂ of Adam."""
 EPSILON = 1e-8
-_AT_ONCE = 40_000  # so that an optimizer's passes over the parameters stay in the processor's cache
+_LARGE = 500_000  # values of moments, from which a second core helps
+_AT_ONCE = 56_000  # so that an optimizer's passes over the parameters stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -83,9 +86,16 @@ class UpdateRule:
 
     def apply(self, parameters: Array, gradient: Array, weight_count: int) -> None:
         """Update `parameters` (weights first, then biases) and the moments in place. `gradient` is used up."""
-        step, end = OPTIMIZERS[self.optimizer].step, len(parameters) if self.update_biases else weight_count
-        for start in range(0, end, _AT_ONCE):
-            part = slice(start, min(start + _AT_ONCE, end))
+        count = len(parameters) if self.update_biases else weight_count
+        if count * len(self.moments) > _LARGE:
+            in_halves(partial(self._apply_to, parameters, gradient), count)
+        else:
+            self._apply_to(parameters, gradient, slice(0, count))
+
+    def _apply_to(self, parameters: Array, gradient: Array, stretch: slice) -> None:
+        step = OPTIMIZERS[self.optimizer].step
+        for start in range(stretch.start, stretch.stop, _AT_ONCE):
+            part = slice(start, min(start + _AT_ONCE, stretch.stop))
             change, values = gradient[part], parameters[part]
             step(change, [moment[part] for moment in self.moments], self.rate, self.count)
             values -= change

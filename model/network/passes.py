@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from backscope.model.arrays import Array, constant
+from backscope.model.network.halves import product
 from backscope.model.network.losses import Objective
 from backscope.model.network.network import Network
 
@@ -34,7 +35,7 @@ def forward(network: Network, inputs: Array, dropout: Sequence[Array] = (), live
     passed = Forward([inputs], [inputs], [None], [inputs], live)
     a = inputs
     for index, layer in enumerate(network.layers):
-        z = a.dot(layer.weights if index or live is None else layer.weights.take(live, axis=0))
+        z = product(a, layer.weights if index or live is None else layer.weights.take(live, axis=0))
         if layer.biases is not None:
             z += layer.biases
         f = layer.activation.apply(z)
@@ -53,7 +54,7 @@ def backward(network: Network, passed: Forward, output_delta: Array) -> list[Arr
     """Carry δ⁽ᴸ⁾ back. Returns each sample's own δ for layers 1 to L, so δ⁽ˡ⁾ is at index ℓ − 1."""
     deltas = [output_delta]
     for number in range(len(network.layers) - 1, 0, -1):
-        delta = deltas[0].dot(network.layers[number].weights.T)  # W⁽ˡ⁺¹⁾ δ⁽ˡ⁺¹⁾
+        delta = product(deltas[0], network.layers[number].weights.T)  # W⁽ˡ⁺¹⁾ δ⁽ˡ⁺¹⁾
         delta *= network.layers[number - 1].activation.slope(passed.z[number], passed.f[number])  # ⊙ f′(z⁽ˡ⁾)
         if (mask := passed.masks[number]) is not None:
             delta *= mask
@@ -70,9 +71,9 @@ def fill_gradient(
         shares = delta * constant(1 / count, dtype)
         if passed.live is not None and a is passed.a[0]:
             slopes.weights.fill(0)
-            slopes.weights[passed.live] = a.T.dot(shares)
+            slopes.weights[passed.live] = product(a.T, shares)
         else:
-            np.matmul(a.T, shares, out=slopes.weights)
+            product(a.T, shares, out=slopes.weights)
         if slopes.biases is not None:
             constant(1, dtype, count).dot(shares, out=slopes.biases)
     if objective.penalises:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from backscope.model.arrays import Array, frozen
+from backscope.model.arrays import Array, aligned, frozen
 from backscope.model.data.dataset import Split
 from backscope.model.errors import BackscopeError
 from backscope.model.network.network import Network
@@ -122,9 +122,9 @@ class Learner:
         self.plan = plan
         self.batches = Batches(plan, train)
         self.step = start.step
-        self.network = Network(plan.architecture, start.parameters.copy())
-        self._gradient = self.network.like(np.empty_like(start.parameters))
-        self._moments = tuple(moment.copy() for moment in next_rule(plan, start).moments)
+        self.network = Network(plan.architecture, aligned(start.parameters))
+        self._gradient = self.network.like(aligned(start.parameters))
+        self._moments = tuple(aligned(moment) for moment in next_rule(plan, start).moments)
         self._updates = start.updates
 
     def advance(self, until: int) -> None:

@@ -13,6 +13,7 @@ from backscope.gui.state.script import Phase
 from backscope.model.files.run_file import load_run
 from backscope.model.presets.catalogue import preset_named
 
+SHARED_THREADS = {"tqdm_monitor", "second half_0"}  # they belong to the process, and not to a window
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 
@@ -147,7 +148,7 @@ def launch(qtbot):
         window.hide()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert not [thread.name for thread in set(threading.enumerate()) - threads if thread.name != "tqdm_monitor"]
+    assert not [thread.name for thread in set(threading.enumerate()) - threads if thread.name not in SHARED_THREADS]
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 
