@@ -133,7 +133,7 @@ class NetworkView(QWidget):
                 self._asked = None
                 self.update()
 
-            self._state.jobs.submit(f"picture {id(self)}", make, show, streaming=True)
+            self._state.jobs.submit(f"picture {id(self)}", make, show, streaming=True, owner=self)
         return is_ready
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -176,7 +176,7 @@ class DecisionMap(Picker):
 
     def _forget(self) -> None:
         self.field = self._asked = None
-        self._state.jobs.cancel("decision map")
+        self._state.jobs.cancel(f"decision map {id(self)}")
         self._refresh()
 
     def _refresh(self) -> None:
@@ -197,7 +197,7 @@ class DecisionMap(Picker):
             span = span_of(answers[..., 0] if targets is None else targets[:, 0])
             return Field(quantity_picture(answers[..., 0], span, theme), span)
 
-        state.jobs.submit("decision map", work, self._show_field, streaming=True)
+        state.jobs.submit(f"decision map {id(self)}", work, self._show_field, streaming=True, owner=self)
 
     def _show_field(self, field: Field) -> None:
         self.field = field

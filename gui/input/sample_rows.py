@@ -149,7 +149,8 @@ class SampleRows(FlatTable):
         for other in [other for other, block in blocks.items() if block is None and other % 3 == number % 3]:
             if other != number:
                 del blocks[other]
-        self._state.jobs.submit(f"samples {number % 3}", lambda _: model.predict(rows), keep, streaming=True)
+        key = f"samples {number % 3} of {id(self)}"
+        self._state.jobs.submit(key, lambda _: model.predict(rows), keep, streaming=True, owner=self)
 
 
 def _columns(data: Dataset) -> list[_Column]:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
-from shiboken6 import isValid
 
 from backscope.gui.inspector.question import Question
 from backscope.gui.state.state import AppState
@@ -63,7 +62,7 @@ class Follower(QObject):
             self.answered.emit(question, None)
 
         def show(explanation: Explanation) -> None:
-            if isValid(self):
-                self.answered.emit(question, explanation)
+            self.answered.emit(question, explanation)
 
-        self._state.jobs.submit(self._key, lambda _: question.answer(), show, inline=is_inline, streaming=is_same)
+        jobs = self._state.jobs
+        jobs.submit(self._key, lambda _: question.answer(), show, inline=is_inline, streaming=is_same, owner=self)

@@ -101,7 +101,7 @@ class Handwriting(QObject):
 
 
 def _picture(source: PictureSource, title: str, signature: Signature) -> Picture:
-    from backscope.model.analysis.characters import find_characters
+    from backscope.model.handwriting.characters import find_characters
 
     try:
         preparation = prepare_picture(source, signature.input_shape[0])

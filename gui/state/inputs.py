@@ -11,7 +11,7 @@ from backscope.model.arrays import Array
 from backscope.model.handwriting.preparation import Preparation
 
 if TYPE_CHECKING:
-    from backscope.model.analysis.characters import Character
+    from backscope.model.handwriting.characters import Character
 
 Point = tuple[float, float]
 

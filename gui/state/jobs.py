@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from shiboken6 import isValid
 
 from backscope.model.arrays import Report, unreported
 from backscope.model.errors import BackscopeError
@@ -27,6 +28,7 @@ class Job:
     done: Callable[[Any], None]
     failed: Callable[[BackscopeError], None] | None
     title: str
+    owner: QObject | None
     share: float = 0.0
     cancelled: bool = False
     began: float = field(default_factory=time.monotonic)
@@ -67,11 +69,13 @@ class Jobs(QObject):
         title: str = "",
         inline: bool = False,
         streaming: bool = False,
+        owner: QObject | None = None,
     ) -> None:
         """Run `work`, and drop what came before under `key`.
 
         A `title` shows progress with a way to cancel. `inline` runs it here and now, for work known to be quick.
         With `streaming`, a job already under way still delivers, so that a steady flow of requests gets answers.
+        If its `owner` is deleted meanwhile, the answer is dropped.
         """
         if self._closed:
             return
@@ -80,9 +84,9 @@ class Jobs(QObject):
         if inline:
             done(work(unreported))
         elif key in self._running:
-            self._waiting[key] = Job(key, work, done, failed, title)
+            self._waiting[key] = Job(key, work, done, failed, title, owner)
         else:
-            self._start(Job(key, work, done, failed, title))
+            self._start(Job(key, work, done, failed, title, owner))
 
     def cancel(self, key: str) -> None:
         self._waiting.pop(key, None)
@@ -133,7 +137,7 @@ class Jobs(QObject):
             if not any(other.title for other in self._running.values()):
                 self._ticker.stop()
             self.progressed.emit()
-        if job.cancelled:
+        if job.cancelled or (job.owner is not None and not isValid(job.owner)):
             return
         try:
             result = future.result()

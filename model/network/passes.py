@@ -6,8 +6,6 @@ Lists are indexed by layer, as in the course: a[0] is the input, and a[ℓ] belo
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from backscope.model.arrays import Array, constant
 from backscope.model.network.halves import product
 from backscope.model.network.losses import Objective
