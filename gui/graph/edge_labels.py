@@ -49,7 +49,7 @@ def draw_edge_labels(painter: QPainter, scene: Scene, beat: Beat, layer: int) ->
             )
             rows = [*rows, (text, colour)][-lines:]
         x, y = centres[edge]
-        painter.setOpacity(1 if _is_in_focus(scene.focus, layer, *edge) else 0.5)
+        painter.setOpacity(1 if _is_in_focus(scene.focus, layer, *edge) else 0.7)
         width, height = max(text_width(text, size, MEDIUM) for text, _ in rows) + 4 * lines, (size + 2) * len(rows) + 3
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(theme.panel, 0.94))

@@ -27,8 +27,11 @@ def dimming(scene: Scene, layer: int) -> float:
     focus = scene.focus
     if focus is None or focus == WholeLayer(layer):
         return 1.0
+    before, after = scene.trace.network.sizes[layer - 1 : layer + 1]
     # Until the gradient tells them apart, every edge beyond the next layer may lie on a path to the loss.
-    return 0.8 if isinstance(focus, Edge) and layer > focus.layer + 1 and not scene.trace.has_backward else _DIMMED
+    if isinstance(focus, Edge) and layer > focus.layer + 1 and not scene.trace.has_backward:
+        return 0.8
+    return 2 * _DIMMED if before * after <= SEPARATE else _DIMMED  # a few thin lines vanish sooner than a mesh
 
 
 def paths(scene: Scene, edge: Edge) -> dict[int, tuple[Array, Array]]:

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from backscope.gui.graph.edge_drawing import lines_shown
 from backscope.gui.graph.edge_labels import draw_edge_labels
 from backscope.gui.graph.focus import dimming, draw_focus_rings, draw_lit_edges
+from backscope.gui.graph.layout import FOOTER
 from backscope.gui.graph.margins import draw_heading, draw_legend, draw_loss
 from backscope.gui.graph.nodes import draw_nodes
 from backscope.gui.graph.scene import HINTS, Scene
@@ -122,6 +123,11 @@ def _draw_sweep(painter: QPainter, scene: Scene, beat: Beat, after: QImage, trav
                 part.topLeft(), image, QRectF(source.topLeft() * scene.scale, source.size() * scene.scale).toRect()
             )
 
+    painter.save()  # the legend changes as the sweep sets out, and not when it arrives
+    painter.setOpacity(min(1.0, 8 * travelled))
+    painter.setClipRect(QRectF(layout.gap(layer).left(), stage.bottom(), layout.gap(layer).width(), FOOTER).toRect())
+    painter.drawImage(0, 0, after)
+    painter.restore()
     copy(after, QPointF(), 0, front - _FEATHER, 1)
     place, edges = scene.edge_image(beat.edges_show(layer), layer)
     strength, strip = scene.edge_opacity(beat, layer) * dimming(scene, layer), _FEATHER / _STRIPS
