@@ -37,7 +37,7 @@ def test_it_exports_the_position_and_the_selection_on_screen(person, tmp_path):
     person.settle()
     drawing = ElementTree.parse(tmp_path / "figure.svg").getroot()
     assert person.text("caption") in drawing.itertext()
-    assert any(each.get("opacity") == "0.22" for each in drawing.iter())  # what the neuron does not touch is dimmed
+    assert any(each.get("opacity") == "0.44" for each in drawing.iter())  # what the neuron does not touch is dimmed
     assert "Exported figure.svg" in person.state.notices.current.text
 
 
