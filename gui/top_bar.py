@@ -29,9 +29,9 @@ class TopBar(QFrame):
         super().__init__()
         self._state = state
         self.setProperty("role", "bar")
-        self._menu_button, menu = menu_button("Menu", "Everything that Backscope can do (F10)", "icon")
+        self._menu_button, _ = menu_button("Menu", "Everything that Backscope can do (F10)", "icon")
         self._menu_button.setShortcut("F10")
-        actions.fill_menu(menu)
+        self._menu_button.setMenu(actions.menu)
         self._reader = button(actions["show_reader"])
         self._description = ShortenedLabel(BODY, role="muted")
         self._description.setIndent(6)

@@ -19,6 +19,8 @@ class Actions(QObject):
         self.specs = {spec.name: spec for spec in specs}
         self._actions = {name: self._make(spec) for name, spec in self.specs.items()}
         self._looks: dict[str, tuple[str, str, str]] = {}
+        self.menu = self._make_menu()
+        """Every action, under its heading."""
         state.window.addActions(list(self._actions.values()))
         state.changed.connect(self._refresh)
         state.theme_changed.connect(self._refresh)
@@ -27,7 +29,8 @@ class Actions(QObject):
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
 
-    def fill_menu(self, menu: QMenu) -> None:
+    def _make_menu(self) -> QMenu:
+        menu = QMenu(self._state.window)
         for title in MENUS:
             if specs := [spec for spec in self.specs.values() if spec.menu == title]:
                 part = menu.addMenu(title)
@@ -36,6 +39,7 @@ class Actions(QObject):
                     if spec.starts_group:
                         part.addSeparator()
                     part.addAction(self[spec.name])
+        return menu
 
     def _make(self, spec: Action) -> QAction:
         action = QAction(self)

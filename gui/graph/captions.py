@@ -26,7 +26,9 @@ def caption(shown: Pass, position: float, *, is_asking: bool = False, values_hid
 def caption_now(state: AppState) -> str:
     playback = state.playback
     is_asking = playback.awaited is not None and not playback.is_playing
-    text = caption(state.shown, playback.position, is_asking=is_asking, values_hidden=state.values_hidden)
+    text = caption(
+        state.shown, playback.position, is_asking=is_asking, values_hidden=state.values_hidden or state.awaits_update
+    )
     return in_notation(text, state.inspecting.notation)
 
 

@@ -25,7 +25,8 @@ class Building(QObject):
     def __init__(self, state: "AppState") -> None:
         super().__init__(state)
         self._state = state
-        self._wanted: Settings | None = None
+        self._wanted: tuple[Settings, Dataset] | None = None
+        """What is being built."""
         self._wait: float | None = None
         """Seconds before the run that is being built starts training, if it is to."""
         state.opened.connect(self._drop_order)
@@ -34,15 +35,20 @@ class Building(QObject):
     @property
     def settings(self) -> Settings:
         """Those on show, or those of the network that is being built, so that quick changes add up."""
-        return self._wanted or self._state.timeline.settings
+        return self._wanted[0] if self._wanted else self._state.timeline.settings
 
     @property
     def layers(self) -> list[LayerShape]:
-        return layers_of(self._state.timeline.plan, self.settings)
+        if self._wanted:
+            settings, data = self._wanted
+            return layers_of(settings.architecture(data.signature))
+        return layers_of(self._state.timeline.plan.architecture)
 
     @property
     def data(self) -> Dataset | None:
         """What a new run would learn from."""
+        if self._wanted:
+            return self._wanted[1]
         return mnist() if self._state.document.is_reader else self._state.timeline.data
 
     @property
@@ -60,7 +66,7 @@ class Building(QObject):
         settings = mended(before, data, changes)
         if settings == before:
             return
-        if not (needs_new_run(state.timeline.plan, settings) or state.document.is_reader or self._wanted):
+        if not (self._wanted or state.document.is_reader or needs_new_run(state.timeline.plan, settings)):
             state.change_settings(settings)
         elif data is None:
             raise BackscopeError("this change needs a new run, and so data to learn from; choose a data set first")
@@ -100,7 +106,7 @@ class Building(QObject):
         state = self._state
         is_small = state.is_quick(settings.architecture(data.signature))
         state.training.pause()
-        self._wanted, self._wait = settings, wait
+        self._wanted, self._wait = (settings, data), wait
         state.jobs.submit(
             "build",
             lambda _: Document(Run.begin(data, settings)).prepared(),

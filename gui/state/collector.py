@@ -4,7 +4,9 @@ Python collects on whichever thread happens to allocate, and a QObject destroyed
 window is open, automatic collection is off and a timer does the same work. BLAS has one thread for as long.
 """
 
+import ctypes
 import gc
+import platform
 import sys
 from contextlib import ExitStack
 
@@ -12,6 +14,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from backscope.model.training.threads import blas_threads
 
+_TRIM_EVERY = 20
 _TURN = 0.0005
 """Seconds that a busy job may keep the interpreter. A repaint asks for it dozens of times, and would wait each time."""
 
@@ -22,6 +25,7 @@ class Collector(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self._ticks = 0
         Collector._open += 1
         Collector.hold()
         timer = QTimer(self, interval=250)
@@ -57,3 +61,7 @@ class Collector(QObject):
         young, middle, old = gc.get_count()
         if young > 2000:
             gc.collect(2 if old > 20 else 1 if middle > 5 else 0)
+        self._ticks += 1
+        # glibc keeps freed arrays and images for reuse, and over a long sitting that comes to hundreds of megabytes.
+        if self._ticks % _TRIM_EVERY == 0 and sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).malloc_trim(0)

@@ -83,6 +83,8 @@ class AppState(QObject):
         self.jobs.refused.connect(self.notices.refuse)
         self.inputs.changed.connect(self._retrace)
         self.timeline.moved.connect(self._retrace)
+        self.playback.changed.connect(self._fetch_update)
+        self.passed.connect(self._fetch_update)
         self.inputs.replaced.connect(self._show_answer)
         self.preferences.changed.connect(self._retheme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._retheme)
@@ -272,6 +274,18 @@ class AppState(QObject):
         if was_blank and not shown.is_blank:
             self._show_answer()
         self.passed.emit()
+
+    @property
+    def awaits_update(self) -> bool:
+        """Whether the pass stands on an update that is too large to work out on the window's thread."""
+        trace = self.shown.trace
+        is_due = self.playback.beat.phase is Phase.UPDATE and trace.has_update and not trace.is_update_worked_out
+        return is_due and not self.is_quick(trace.network.architecture)
+
+    def _fetch_update(self) -> None:
+        if self.awaits_update:
+            trace = self.shown.trace
+            self.jobs.submit("update", lambda _: trace.update, lambda _: self.changed.emit(), streaming=True)
 
     def _fit_playback(self) -> None:
         shown, trace = self.shown, self.shown.trace

@@ -186,6 +186,11 @@ class Trace:
         after = self.varied(network=self.network.like(frozen(parameters)))
         return Update(after, tuple(self.network.like(frozen(moment)) for moment in moments))
 
+    @property
+    def is_update_worked_out(self) -> bool:
+        """Whether `update` answers at once. For millions of weights, working it out takes a second."""
+        return "update" in vars(self)
+
     @_quiet
     def edges(
         self,

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from backscope.model.data.dataset import Dataset
 from backscope.model.network.losses import LOSSES
+from backscope.model.network.network import Architecture
 from backscope.model.training.plan import Plan
 from backscope.model.training.settings import ABOUT, Settings, settings_for
 
@@ -19,9 +20,8 @@ class LayerShape(NamedTuple):
     biases: bool
 
 
-def layers_of(plan: Plan, settings: Settings) -> list[LayerShape]:
-    """Every layer that `settings` give, the output last. Under its own settings, those that the plan really has."""
-    built = plan.architecture if settings == plan.settings else settings.architecture(plan.signature)
+def layers_of(built: Architecture) -> list[LayerShape]:
+    """Every layer, the output last."""
     return [LayerShape(*layer) for layer in zip(built.sizes[1:], built.activations, built.biases, strict=True)]
 
 

@@ -148,3 +148,7 @@ def test_any_shape_plays_through_and_ends_up_to_date(person, hidden):
         person.settle()
         pictures.append(view.grab().toImage())
     assert pictures[0] != pictures[1] != pictures[2]
+    person.state.playback.show(Phase.UPDATE)
+    person.state.browsing.step(1)
+    person.settle()
+    assert person.text("caption").startswith("With this update the loss")

@@ -218,3 +218,14 @@ def test_an_untrained_network_from_elsewhere_is_kept(builder):
     builder.state.show_document(brought)
     click(builder, "add_layer")
     assert brought in builder.state.documents and builder.state.document is not brought
+
+
+def test_a_change_made_while_other_data_is_being_built_on_keeps_that_data(person):
+    person.open_preset("divergence")
+    building = person.state.building
+    person.press("edit_network")
+    building.begin(digits8(), Settings(hidden=(9,), input_scale="standard"))
+    assert [layer.width for layer in building.layers] == [9, 10]
+    building.change(hidden=(7,))
+    person.settle()
+    assert person.state.shown.trace.network.sizes == (64, 7, 10)

@@ -74,10 +74,12 @@ def test_removing_a_layer_keeps_the_others_as_they_were():
     plan = plan_of(
         toy("moons"), hidden=(5, 4, 3), activation=("relu", "gelu", "tanh"), biases=(False, True, True, False)
     )
-    layers = layers_of(plan, plan.settings)
+    layers = layers_of(plan.architecture)
     assert layer_changes(plan.settings, layers) == {}
     del layers[1]
-    assert layers_of(plan, plan.settings.changed(**layer_changes(plan.settings, layers))) == layers
+    assert (
+        layers_of(plan.settings.changed(**layer_changes(plan.settings, layers)).architecture(plan.signature)) == layers
+    )
 
 
 def test_widths_go_one_by_one_and_then_in_strides():
