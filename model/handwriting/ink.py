@@ -13,7 +13,7 @@ _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 def find_ink(pixels: Array) -> tuple[Array, float]:
     """How far each of (h, w) or (h, w, 3) uint8 pixels stands out as ink, and the level that mere grain reaches."""
     grey = _dark_on_light(pixels.astype(np.float32) / 255)
-    if max(grey.shape) > 100 and np.median(np.abs(np.diff(grey))) > 0.002:
+    if max(grey.shape) > 100 and grey.shape[1] > 1 and np.median(np.abs(np.diff(grey))) > 0.002:
         grey = ndimage.gaussian_filter(grey, 0.8)
     # Closing wipes out whatever dark is narrower than its window, and leaves the paper with its shadows. The
     # narrowest window that still catches the strokes takes the least shadow for ink.

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import os
 import random
 
 import numpy as np
@@ -13,6 +12,7 @@ from backscope.model.data.builtin import digits8, mnist
 from backscope.model.data.dataset import DataSource
 from backscope.model.data.loading import load_data
 from backscope.model.errors import BackscopeError
+from tests.model.damage import ROUNDS
 
 X = mnist().test.inputs[:70].reshape(-1, 28, 28)
 Y = mnist().test.targets[:70]
@@ -184,7 +184,7 @@ def test_damage_gives_sound_data_or_one_line(tmp_path, name):
     (tmp_path / "train-labels").write_bytes(idx(Y[:12]))
     (tmp_path / name).write_bytes(ORIGINALS[name])
     like, rng = load(tmp_path / name).signature, random.Random(0)
-    for _ in range(int(os.environ.get("BACKSCOPE_FUZZ_ROUNDS", 100))):
+    for _ in range(ROUNDS):
         content = bytearray(ORIGINALS[name])
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(content) + 1)
