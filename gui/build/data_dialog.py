@@ -23,6 +23,7 @@ from backscope.model.arrays import Report
 from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.errors import BackscopeError
 from backscope.model.network.model import Task
+from backscope.model.text import dimensions
 
 _JOB = "own data"
 _TASKS: dict[str, Task] = {"classes": "classify", "a quantity": "regress"}
@@ -38,7 +39,7 @@ def summary_of(data: Dataset) -> str:
     samples = f"{len(data.train):,} train · {len(data.test):,} test"
     if data.test is data.train:
         samples = f"{len(data.train):,} sample{'s' * (len(data.train) > 1)}"
-    inputs = "×".join(map(str, signature.input_shape)) + ("" if signature.is_picture else " inputs")
+    inputs = dimensions(signature.input_shape) + ("" if signature.is_picture else " inputs")
     predicts = outputs[0] if len(outputs) == 1 else f"{len(outputs):,} values"
     return f"{samples} · {inputs} → {f'{len(outputs):,} classes' if signature.task == 'classify' else predicts}"
 

@@ -57,9 +57,8 @@ class Shot:
     @property
     def limit(self) -> int:
         """The furthest position that the pass has numbers for."""
-        trace = self.shown.trace
-        last = Phase.UPDATE if trace.has_update else Phase.BACKWARD if trace.has_backward else Phase.FORWARD
-        return 0 if self.shown.is_blank else span(last, trace.depth)[1]
+        last = self.shown.last_phase
+        return span(last, self.shown.trace.depth)[1] if last else 0
 
     def at(self, position: float) -> Self:
         if not 0 <= position <= self.limit:

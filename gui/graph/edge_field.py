@@ -36,11 +36,16 @@ class EdgeField:
         return float(abs(self.values[0])) if len(self.values) else 0.0
 
 
+def are_apart(before: Column, after: Column) -> bool:
+    """Whether the edges between two layers are few enough to be drawn apart."""
+    return before.count * after.count <= SEPARATE
+
+
 @np.errstate(all="ignore")
 def edge_field(
     trace: Trace, quantity: EdgeQuantity, layer: int, sample: int, before: Column, after: Column
 ) -> EdgeField:
-    if before.count * after.count <= SEPARATE:
+    if are_apart(before, after):
         values = trace.edges(quantity, layer, sample).ravel()
         return replace(_field(np.arange(values.size), values, after.count), is_apart=True)
     live = trace.live_sources(quantity, layer, sample)

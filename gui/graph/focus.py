@@ -27,11 +27,10 @@ def dimming(scene: Scene, layer: int) -> float:
     focus = scene.focus
     if focus is None or focus == WholeLayer(layer):
         return 1.0
-    before, after = scene.trace.network.sizes[layer - 1 : layer + 1]
     # Until the gradient tells them apart, every edge beyond the next layer may lie on a path to the loss.
     if isinstance(focus, Edge) and layer > focus.layer + 1 and not scene.trace.has_backward:
         return 0.8
-    return 2 * _DIMMED if before * after <= SEPARATE else _DIMMED  # a few thin lines vanish sooner than a mesh
+    return 2 * _DIMMED if scene.draws_apart(layer) else _DIMMED  # a few thin lines vanish sooner than a mesh
 
 
 def paths(scene: Scene, edge: Edge) -> dict[int, tuple[Array, Array]]:
@@ -84,11 +83,11 @@ def draw_lit_edges(painter: QPainter, scene: Scene, beat: Beat, layer: int) -> N
 def _light(
     painter: QPainter, scene: Scene, beat: Beat, layer: int, sources: Array, targets: Array, values: Array
 ) -> None:
-    quantity, columns = beat.edges_show(layer), scene.layout.columns
+    quantity = beat.edges_show(layer)
     values = np.where(np.isfinite(values), values, 0)
     order = np.argsort(-np.abs(values))[:_MOST_LIT]
     ends, pair = scene.layout.ends(layer, sources[order], targets[order]), scene.pair(quantity)
-    if columns[layer - 1].count * columns[layer].count <= SEPARATE:
+    if scene.draws_apart(layer):
         draw_separate(painter, ends, values[order], scene.edges(quantity, layer).reach, pair, scene.theme)
     elif values.any():
         draw_fine(painter, ends, values[order], reach_of(values), pair, least=0.1)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from backscope.gui.graph.edge_drawing import draw_field
-from backscope.gui.graph.edge_field import SEPARATE, EdgeField, edge_field
+from backscope.gui.graph.edge_field import EdgeField, are_apart, edge_field
 from backscope.gui.graph.layout import Camera, Layout
 from backscope.gui.graph.names import in_notation
 from backscope.gui.state.passing import Pass
@@ -137,12 +137,14 @@ class Scene:
     def draw_edges(self, painter: QPainter, quantity: EdgeQuantity, layer: int) -> None:
         draw_field(painter, self.edges(quantity, layer), self.layout, layer, self.pair(quantity), self.theme)
 
+    def draws_apart(self, layer: int) -> bool:
+        return are_apart(*self.fitted.columns[layer - 1 : layer + 1])
+
     def edge_opacity(self, beat: Beat, layer: int) -> float:
         """Each layer has its own colour scale, so a tiny gradient shows. Beside a larger one it also looks faint."""
         if self.shown.is_blank:
             return 0.6
-        before, after = self.trace.network.sizes[layer - 1 : layer + 1]
-        least = 0.2 if before * after <= SEPARATE else 0.0  # a few thin lines vanish sooner than a mesh
+        least = 0.2 if self.draws_apart(layer) else 0.0  # a few thin lines vanish sooner than a mesh
         if not beat.has_reached(layer):
             return least + _UNREACHED
         return min(1.0, least + self.gradient_emphasis(layer)) if beat.phase is Phase.BACKWARD else 1.0

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from backscope.gui.state.inputs import Drawing, Given, Picture, Sample, Source
+from backscope.gui.state.script import Phase
 from backscope.model.arrays import Array
 from backscope.model.data.dataset import Dataset
 from backscope.model.handwriting.preparation import PAD_PEN, shrink_strokes
@@ -65,6 +66,13 @@ class Pass:
             return None
         row = self.trace.targets[self.sample]
         return int(row.argmax() if len(row) > 1 else row[0] > 0.5)
+
+    @property
+    def last_phase(self) -> Phase | None:
+        """The furthest phase that it has numbers for."""
+        if self.is_blank:
+            return None
+        return Phase.UPDATE if self.trace.has_update else Phase.BACKWARD if self.trace.has_backward else Phase.FORWARD
 
     @property
     def wants_target(self) -> bool:

@@ -288,9 +288,8 @@ class AppState(QObject):
             self.jobs.submit("update", lambda _: trace.update, lambda _: self.changed.emit(), streaming=True)
 
     def _fit_playback(self) -> None:
-        shown, trace = self.shown, self.shown.trace
-        last = Phase.UPDATE if trace.has_update else Phase.BACKWARD if trace.has_backward else Phase.FORWARD
-        self.playback.fit(trace.depth, None if shown.is_blank else last, can_ask=shown.wants_target)
+        shown = self.shown
+        self.playback.fit(shown.trace.depth, shown.last_phase, can_ask=shown.wants_target)
 
     def _show_answer(self) -> None:
         """A new input goes straight through; while the gradient is being studied, that stays on show."""

@@ -130,8 +130,3 @@ def image_of(pixels: Array) -> QImage:
     pixels = np.ascontiguousarray(pixels, np.uint32)
     height, width = pixels.shape
     return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32).convertToFormat(_FASTEST)
-
-
-def signed_image(values: Array, pair: Pair, zero: str, reach: float | None = None) -> QImage:
-    """A picture of a matrix, a pixel for each value."""
-    return image_of(signed_colours(values, reach_of(values) if reach is None else reach, pair, zero))

@@ -13,6 +13,7 @@ from backscope.model.arrays import Array, frozen
 from backscope.model.errors import BackscopeError
 from backscope.model.limits import MAX_LAYERS, MAX_PARAMETERS, MAX_WIDTH, require_at_most
 from backscope.model.network.activations import ACTIVATIONS, Activation
+from backscope.model.text import dimensions
 
 
 class Architecture(msgspec.Struct, frozen=True):
@@ -120,7 +121,7 @@ class Network:
                     f"so they must be {sizes[-1]}×{columns} ([from][to])"
                 )
             if vector is not None and not (vector.size == columns == max(vector.shape, default=1)):
-                shape = "×".join(map(str, vector.shape))
+                shape = dimensions(vector.shape)
                 raise BackscopeError(
                     f"layer {number}'s weights are {rows}×{columns}, so it needs {columns} biases, not {shape or 1}"
                 )

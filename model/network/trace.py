@@ -14,6 +14,7 @@ from backscope.model.network.losses import LOSSES, Objective, usual_loss
 from backscope.model.network.network import Network, finite_array
 from backscope.model.network.optimizers import UpdateRule
 from backscope.model.network.passes import backward, fill_gradient, forward
+from backscope.model.text import dimensions
 
 # A trace of a diverged network shows its infinities and NaNs, and does not warn of them.
 _quiet = np.errstate(all="ignore")
@@ -229,6 +230,6 @@ class Trace:
 def _rows(values: Any, width: int, what: str) -> Array:
     rows = np.atleast_2d(finite_array(values, f"the {what}"))
     if rows.ndim != 2 or rows.shape[1] != width or not len(rows):
-        shape = "×".join(map(str, rows.shape))
+        shape = dimensions(rows.shape)
         raise BackscopeError(f"the {what} are {shape}, but the network needs rows of {width}")
     return frozen(rows.copy())
