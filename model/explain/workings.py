@@ -89,7 +89,7 @@ class Workings:
 
     def is_fused(self, layer: int) -> bool:
         """Whether the layer's f′ cancels against the loss's slope, so that δ comes straight from a and y."""
-        return layer == self.trace.depth and LOSSES[self.trace.objective.loss].delta is not None
+        return layer == self.trace.depth and LOSSES[self.trace.objective.loss].needs is not None
 
     def is_coupled(self, layer: int) -> bool:
         """Whether δ goes through the softmax's full derivative."""

@@ -30,7 +30,8 @@ def sigmoid(z: Array) -> Array:
 
 
 def softmax(z: Array) -> Array:
-    powers = np.exp(z - np.maximum.reduce(z, axis=-1, keepdims=True))
+    largest = np.maximum.reduce(z.T.copy()).T[..., None]  # numpy is slow along short rows
+    powers = np.exp(z - largest)
     powers /= row_sums(powers)
     return powers
 

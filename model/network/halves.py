@@ -17,9 +17,9 @@ _LARGE_PRODUCT = 12_000_000
 _second_core = ThreadPoolExecutor(1, "second half")
 
 
-def in_halves(work: Callable[[slice], object], length: int) -> None:
-    """Call `work` on both halves of `range(length)`."""
-    middle = length // 32 * 16 or length // 2  # on a cache line's edge
+def in_halves(work: Callable[[slice], object], length: int, edge: int = 16) -> None:
+    """Call `work` on both halves of `range(length)`. They meet at a multiple of `edge`: a cache line of float32."""
+    middle = length // (2 * edge) * edge or length // 2
     second = _second_core.submit(copy_context().run, work, slice(middle, length))  # the context holds numpy's errstate
     work(slice(0, middle))
     if second.cancel():

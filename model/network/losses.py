@@ -20,9 +20,7 @@ class Loss:
     slope: Callable[[Array, Array], Array]
     """∂E/∂a, given a and y."""
     needs: str | None = None
-    """The only output activation that this loss fits, if there is one."""
-    delta: Callable[[Array, Array], Array] | None = None
-    """δ straight from a and y, where the activation's derivative cancels against ∂E/∂a."""
+    """The only output activation that this loss fits, if there is one. Its derivative then cancels: δ = a − y."""
 
 
 def _cross_entropy(z: Array, _a: Array, y: Array) -> Array:
@@ -41,20 +39,9 @@ def _ratio(above: Array, below: Array) -> Array:
 
 
 LOSSES = {
-    "cross-entropy": Loss(
-        "cross-entropy",
-        _cross_entropy,
-        lambda a, y: -_ratio(y, a),
-        needs="softmax",
-        # This is a − y whenever the targets add up to 1.
-        delta=lambda a, y: a * row_sums(y) - y,
-    ),
+    "cross-entropy": Loss("cross-entropy", _cross_entropy, lambda a, y: -_ratio(y, a), needs="softmax"),
     "binary-cross-entropy": Loss(
-        "binary cross-entropy",
-        _binary_cross_entropy,
-        lambda a, y: _ratio(1 - y, 1 - a) - _ratio(y, a),
-        needs="sigmoid",
-        delta=lambda a, y: a - y,
+        "binary cross-entropy", _binary_cross_entropy, lambda a, y: _ratio(1 - y, 1 - a) - _ratio(y, a), needs="sigmoid"
     ),
     "half-squared-error": Loss(
         "half squared error", lambda z, a, y: 0.5 * ((a - y) ** 2).sum(axis=1), lambda a, y: a - y
@@ -93,11 +80,11 @@ class Objective:
         if self.softmax_derivative == "diagonal" and (needs or output_activation != "softmax"):
             raise BackscopeError("the diagonal softmax derivative is only for a softmax output under a squared error")
 
-    def output_delta(self, activation: str, z: Array, a: Array, y: Array) -> Array:
-        """δ⁽ᴸ⁾ = ∂E/∂z of each sample."""
+    def output_delta(self, activation: str, z: Array, a: Array, y: Array, one_hot: bool = False) -> Array:
+        """δ⁽ᴸ⁾ = ∂E/∂z of each sample. `one_hot` says that each sample's targets are known to add up to 1."""
         loss = LOSSES[self.loss]
-        if loss.delta:
-            return loss.delta(a, y)
+        if loss.needs:
+            return a * row_sums(y) - y if loss.needs == "softmax" and not one_hot else a - y
         slope = loss.slope(a, y)
         if activation == "softmax" and self.softmax_derivative == "exact":
             return a * (slope - (a * slope).sum(axis=1, keepdims=True))  # (diag(s) − s sᵀ) ∂E/∂s

@@ -1,8 +1,8 @@
 """The optimizers. They see only flat arrays, and work in place so that a step allocates nothing."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -86,16 +86,28 @@ class UpdateRule:
 
     def apply(self, parameters: Array, gradient: Array, weight_count: int) -> None:
         """Update `parameters` (weights first, then biases) and the moments in place. `gradient` is used up."""
-        count = len(parameters) if self.update_biases else weight_count
-        if count * len(self.moments) > _LARGE:
-            in_halves(partial(self._apply_to, parameters, gradient), count)
-        else:
-            self._apply_to(parameters, gradient, slice(0, count))
+        Updater(self, parameters, gradient, weight_count).update(self.rate, self.count)
 
-    def _apply_to(self, parameters: Array, gradient: Array, stretch: slice) -> None:
-        step = OPTIMIZERS[self.optimizer].step
-        for start in range(stretch.start, stretch.stop, _AT_ONCE):
-            part = slice(start, min(start + _AT_ONCE, stretch.stop))
-            change, values = gradient[part], parameters[part]
-            step(change, [moment[part] for moment in self.moments], self.rate, self.count)
+
+class Updater:
+    """Updates the same arrays again and again, as `UpdateRule.apply` does once."""
+
+    def __init__(self, rule: UpdateRule, parameters: Array, gradient: Array, weight_count: int) -> None:
+        count = len(parameters) if rule.update_biases else weight_count
+        self._step = OPTIMIZERS[rule.optimizer].step
+        self._is_large = count * len(rule.moments) > _LARGE
+        pieces = 2 * math.ceil(count / _AT_ONCE / 2) if self._is_large else math.ceil(count / _AT_ONCE)
+        length = 16 * math.ceil(count / pieces / 16)  # each starts on a cache line
+        parts = [slice(at, min(at + length, count)) for at in range(0, count, length)]
+        self._pieces = [(parameters[p], gradient[p], [moment[p] for moment in rule.moments]) for p in parts]
+
+    def update(self, rate: float, t: int) -> None:
+        if self._is_large:
+            in_halves(lambda half: self._update(self._pieces[half], rate, t), len(self._pieces), edge=1)
+        else:
+            self._update(self._pieces, rate, t)
+
+    def _update(self, pieces: list[tuple[Array, Array, list[Array]]], rate: float, t: int) -> None:
+        for values, change, moments in pieces:
+            self._step(change, moments, rate, t)
             values -= change

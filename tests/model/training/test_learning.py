@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from backscope.model.data.builtin import digits8, mnist
 from backscope.model.errors import BackscopeError
 from backscope.model.network.optimizers import OPTIMIZERS
-from backscope.model.training.learner import Batches, Learner, trace_next_batch
+from backscope.model.training.batches import Batches
+from backscope.model.training.learner import Learner, trace_next_batch
 from backscope.model.training.metrics import marks
 from backscope.model.training.run import Run
 from backscope.model.training.settings import Settings
@@ -49,7 +50,7 @@ def test_leaving_out_blank_pixels_changes_nothing():
     tip = Run.begin(data, Settings(batch_size=16, l2=0.01, precision="float64")).branches[0].tip
     learner = Learner(tip.plan, data.train, tip.checkpoints[0])
     learner.advance(2)
-    assert len(learner.batches.after(2, compact=True).live) < 500
+    assert len(next(learner.batches.between(2, 3)).live) < 500
     trace, _ = trace_next_batch(tip.plan, data.train, learner.checkpoint())
     learner.advance(3)
     assert np.allclose(trace.update.network.parameters, learner.network.parameters, rtol=1e-9, atol=1e-12)
