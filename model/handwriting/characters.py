@@ -18,7 +18,7 @@ class Character:
     original: Array
     """Its part of the picture, (h, w, 3) uint8."""
     ink: Array
-    """The same part as uint8 ink on 0, without the strokes of its neighbours."""
+    """Its strokes as uint8 ink on 0, without those of its neighbours."""
 
     def prepare(self, side: int) -> Preparation:
         prepared = prepare_picture(255 - np.pad(self.ink, max(self.ink.shape) // 3 + 1), side)
@@ -28,27 +28,18 @@ class Character:
 
 def find_characters(source: PictureSource) -> tuple[Array, tuple[Character, ...]]:
     """A reduced RGB copy of the picture, and its characters in reading order."""
-    from scipy import ndimage
+    from backscope.model.handwriting.ink import find_sheet  # scipy and Pillow are slow to import
+    from backscope.model.handwriting.search import reduced, search
 
-    from backscope.model.handwriting.ink import find_ink, find_sheet
-    from backscope.model.handwriting.marks import find_marks
-    from backscope.model.handwriting.ruling import without_ruling
-
-    picture = open_picture(source)
-    picture = picture.reduce(-(-max(picture.size) // _SEARCHED))
-    sheet = find_sheet(np.asarray(picture.convert("L"))) or (slice(0, None), slice(0, None))
-    ink, grain = find_ink(np.asarray(picture)[sheet])
-    ink, colours = without_ruling(ink, grain), np.asarray(picture.convert("RGB"))
-    characters = []
-    for mark in find_marks(ink, grain):
-        (top, left), (height, width) = mark.low.tolist(), mark.shape.tolist()
-        own = np.zeros((height, width), bool)
-        own[tuple((mark.pixels - mark.low).T)] = True
-        part = np.s_[top : top + height, left : left + width]
-        alone = ink[part] * ndimage.maximum_filter(own, 3)  # one more pixel all round keeps the strokes' soft edges
-        left, top = left + sheet[1].start, top + sheet[0].start
+    picture = reduced(open_picture(source), _SEARCHED)[0]
+    rows, columns = find_sheet(np.asarray(picture.convert("L"))) or np.s_[0 : picture.height, 0 : picture.width]
+    ink, marks = search(picture.crop((columns.start, rows.start, columns.stop, rows.stop)))
+    colours, characters = np.asarray(picture.convert("RGB")), []
+    for mark in marks:
+        (top, left), (height, width) = (mark.low + np.array([rows.start, columns.start])).tolist(), mark.shape.tolist()
         box = (left / picture.width, top / picture.height, width / picture.width, height / picture.height)
-        characters.append(Character(box, colours[sheet][part], np.rint(255 * alone / alone.max()).astype(np.uint8)))
+        original = colours[top : top + height, left : left + width]
+        characters.append(Character(box, original, np.rint(255 * mark.cut_from(ink)).astype(np.uint8)))
     return colours, _in_reading_order(characters)
 
 

@@ -16,9 +16,9 @@ from backscope.model.handwriting.frame import (
     centring_shift,
     shrink,
 )
-from backscope.model.handwriting.ink import close_ink, find_ink, find_sheet
-from backscope.model.handwriting.marks import Mark, find_marks
-from backscope.model.handwriting.ruling import without_ruling
+from backscope.model.handwriting.ink import find_sheet
+from backscope.model.handwriting.marks import Mark
+from backscope.model.handwriting.search import reduced, search
 from backscope.model.handwriting.strokes import PEN
 
 _WORKING = 640  # the longer side at which a picture is searched
@@ -27,29 +27,21 @@ _FINE = 6  # a digit is reshaped at this many times its final size
 
 def locate(picture: Image.Image) -> tuple[Array, Array | None]:
     """The picture's ink, and the digit's alone, cropped; both from 0 to 1. Several digits are refused."""
-    small, factor = _reduced(picture)
+    small, factor = reduced(picture, _WORKING)
     if sheet := find_sheet(np.asarray(small.convert("L"))):
         rows, columns = sheet
         picture = _crop(picture, factor * np.array([columns.start, rows.start, columns.stop, rows.stop]))
-        small, factor = _reduced(picture)
-    ink, marks = _search(small)
-    if len(marks) > 1:
-        raise BackscopeError(f"shows {len(marks)} separate characters; crop it to one digit")
-    if not marks:
+        small, factor = reduced(picture, _WORKING)
+    ink, mark = _only_mark(small)
+    if mark is None:
         return np.zeros_like(ink), None
     whole = ink / ink.max()
-    if factor > 1 and (size := marks[0].shape.max()) < 60:  # a small digit in a large picture deserves a closer look
-        middle = (marks[0].low + marks[0].shape / 2)[::-1]
-        closer = _search(_reduced(_crop(picture, factor * np.concatenate([middle - size, middle + size])))[0])
-        if len(closer[1]) > 1:
-            raise BackscopeError(f"shows {len(closer[1])} separate characters; crop it to one digit")
-        ink, marks = closer if closer[1] else (ink, marks)
-    return whole, _cut_out(ink, marks[0])
-
-
-def _reduced(picture: Image.Image) -> tuple[Image.Image, int]:
-    factor = -(-max(picture.size) // _WORKING)
-    return picture.reduce(factor), factor
+    if factor > 1 and (size := mark.shape.max()) < 60:  # a small digit in a large picture deserves a closer look
+        middle = (mark.low + mark.shape / 2)[::-1]
+        around = _crop(picture, factor * np.concatenate([middle - size, middle + size]))
+        closer_ink, closer = _only_mark(reduced(around, _WORKING)[0])
+        ink, mark = (closer_ink, closer) if closer else (ink, mark)
+    return whole, mark.cut_from(ink)
 
 
 def _crop(picture: Image.Image, box: Array) -> Image.Image:
@@ -57,22 +49,11 @@ def _crop(picture: Image.Image, box: Array) -> Image.Image:
     return picture.resize((right - left, bottom - top), Image.Resampling.NEAREST, (left, top, right, bottom))
 
 
-def _search(picture: Image.Image) -> tuple[Array, list[Mark]]:
-    if (ink := close_ink(np.asarray(picture.convert("L")))) is not None:
-        return ink, find_marks(ink, 0.5)
-    ink, grain = find_ink(np.asarray(picture))
-    ink = without_ruling(ink, grain)
-    return ink, find_marks(ink, grain)
-
-
-def _cut_out(ink: Array, mark: Mark) -> Array:
-    alone = np.zeros(mark.shape + 4, np.float32)
-    rows, columns = (mark.pixels - mark.low + 2).T
-    alone[rows, columns] = 1
-    top, left = mark.low
-    # One more pixel all round keeps the strokes' soft edges, which say where within a pixel they lie.
-    alone = ndimage.maximum_filter(alone, 3) * np.pad(ink, 2)[top : top + len(alone), left : left + alone.shape[1]]
-    return alone / alone.max()
+def _only_mark(picture: Image.Image) -> tuple[Array, Mark | None]:
+    ink, marks = search(picture)
+    if len(marks) > 1:
+        raise BackscopeError(f"shows {len(marks)} separate characters; crop it to one digit")
+    return ink, marks[0] if marks else None
 
 
 def restroke(digit: Array) -> Array:

@@ -26,16 +26,22 @@ class Mark:
     def shape(self) -> Array:
         return np.ptp(self.pixels, axis=0) + 1
 
+    def cut_from(self, ink: Array) -> Array:
+        """Its own part of the ink, from 0 to 1, with a margin of two pixels."""
+        own = np.zeros(self.shape + 4, np.float32)
+        own[tuple((self.pixels - self.low + 2).T)] = 1
+        top, left = self.low
+        # One more pixel all round keeps the strokes' soft edges, which say where within a pixel they lie.
+        alone = ndimage.maximum_filter(own, 3) * np.pad(ink, 2)[top : top + len(own), left : left + own.shape[1]]
+        return alone / alone.max()
+
 
 def find_marks(ink: Array, grain: float) -> list[Mark]:
     """The characters in the ink, the heaviest first."""
-    strength = peak(ink)
-    if strength < grain:
-        return []
-    pieces = _pieces(ink, max(0.27 * strength, 0.55 * grain), 0.5 * strength)
+    pieces = find_pieces(ink, grain)
     # A digit cropped close may itself keep to the edges, as a 0 does, or have a loose stroke there.
-    outer = [piece for piece in pieces if _strays_in(piece, ink.shape)]
-    inner = [piece for piece in pieces if not _strays_in(piece, ink.shape)]
+    outer = [piece for piece in pieces if strays_in(piece, ink.shape)]
+    inner = [piece for piece in pieces if not strays_in(piece, ink.shape)]
     rings = [piece for piece in outer if (piece.shape > 0.8 * np.array(ink.shape)).all()]
     if sum(piece.mass for piece in inner) < 0.1 * sum(piece.mass for piece in rings):
         pieces = rings
@@ -52,8 +58,12 @@ def find_marks(ink: Array, grain: float) -> list[Mark]:
     return [main, *(mark for mark in marks[1:] if mark.shape[0] > 0.5 * main.shape[0] and mark.mass > 0.15 * main.mass)]
 
 
-def _pieces(ink: Array, faint: float, firm: float) -> list[Mark]:
+def find_pieces(ink: Array, grain: float) -> list[Mark]:
     """Connected ink, the heaviest first. Faint ink counts where it continues firm ink."""
+    strength = peak(ink)
+    if strength < grain:
+        return []
+    faint, firm = max(0.27 * strength, 0.55 * grain), 0.5 * strength
     labels, count = ndimage.label(ink > faint, np.ones((3, 3)))
     masses = np.bincount(labels.ravel(), ink.ravel(), count + 1)
     kept = np.unique(labels[ink > max(firm, faint)])
@@ -65,7 +75,7 @@ def _pieces(ink: Array, faint: float, firm: float) -> list[Mark]:
     return pieces
 
 
-def _strays_in(piece: Mark, shape: tuple[int, ...]) -> bool:
+def strays_in(piece: Mark, shape: tuple[int, ...]) -> bool:
     """Whether it touches the picture's edge and keeps to the outskirts, as a desk, a thumb or a neighbour does."""
     places = (piece.pixels + 0.5) / shape - 0.5
     touches = np.minimum(piece.low, shape - piece.low - piece.shape).min() <= 0.008 * max(shape)

@@ -5,6 +5,7 @@ from scipy import ndimage
 
 from backscope.model.arrays import Array
 from backscope.model.handwriting.ink import peak
+from backscope.model.handwriting.marks import Mark, find_pieces, strays_in
 
 _STEEPEST = 0.2  # the slope up to which a line is sought
 _PROBES = 24  # the places along a line at which it must be present
@@ -16,17 +17,33 @@ def without_ruling(ink: Array, grain: float) -> Array:
         return ink
     strength = peak(ink)
     floor = max(grain / 2, 0.12 * strength)
-    found = [_lines(ink, floor), _lines(ink.T, floor).T]
-    if not any(lines.any() for lines in found):
+    level, upright = _lines(ink, floor), _lines(ink.T, floor).T
+    lines = np.maximum(level, upright)
+    if not lines.any():
         return ink
-    rest = np.maximum(ink - 1.2 * np.maximum(*found), 0)
-    strong = [lines > 0.7 * strength for lines in found]
-    count = ndimage.label(strong[0][:, ink.shape[1] // 2])[1] + ndimage.label(strong[1][len(ink) // 2])[1]
-    if count and not _are_ruling(count, rest > 0.5 * strength):
+    rest = np.maximum(ink - 1.2 * lines, 0)
+    in_a_row = max(_count(level > 0), _count(upright.T > 0))
+    strong = _count(level > 0.7 * strength) + _count(0.7 * strength < upright.T)
+    if strong and in_a_row < 5 and not _are_ruling(strong, rest > 0.5 * strength):
         return ink
     # Where a stroke crosses a line, the ink on both sides of the line vouches for it.
     gap = max(7, max(ink.shape) // 40) | 1
-    return np.minimum(ink, ndimage.grey_closing(rest, size=gap))
+    rest = np.minimum(ink, ndimage.grey_closing(rest, size=gap))
+    if in_a_row >= 3 and all(_is_scrap(piece, rest, lines.max()) for piece in find_pieces(rest, grain)):
+        return np.zeros_like(ink)
+    return rest
+
+
+def _count(lines: Array) -> int:
+    """How many level lines cross the middle column."""
+    return ndimage.label(lines[:, lines.shape[1] // 2])[1]
+
+
+def _is_scrap(piece: Mark, ink: Array, ruling: float) -> bool:
+    """Whether it may be left over from a line that bends, fades or only cuts a corner. `ruling` is their strength."""
+    height, width = piece.shape
+    is_crumb = height < 0.05 * max(ink.shape) and ink[tuple(piece.pixels.T)].max() < ruling
+    return bool(is_crumb or height < 1.25 * _STEEPEST * width or strays_in(piece, ink.shape))
 
 
 def _are_ruling(count: int, rest: Array) -> bool:

@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 
 from backscope.model.data.builtin import mnist
 from backscope.model.errors import BackscopeError
+from backscope.model.handwriting.characters import find_characters
 from backscope.model.handwriting.preparation import prepare_picture
 from backscope.model.handwriting.reader.penmanship import write_digit
 from backscope.model.handwriting.strokes import render_strokes
@@ -102,6 +103,34 @@ BLANKS = {
 @pytest.mark.parametrize("blank", BLANKS)
 def test_a_blank_picture_gives_no_digit(blank):
     assert prepare_picture(BLANKS[blank](np.random.default_rng(0))).image is None
+
+
+@pytest.mark.parametrize("squared", [False, True])
+@pytest.mark.parametrize("seed", [3, 5, 11, 15])
+def test_lines_that_only_cut_a_corner_are_no_digit(seed, squared):
+    rng = np.random.default_rng(seed)
+    assert prepare_picture(photographed(ruled((800, 600), rng, squared=squared), rng)).image is None
+
+
+def test_a_margin_line_is_no_digit():
+    page = np.full((300, 400), 240, np.uint8)
+    page[20::30], page[:, 70:72] = 200, 120
+    assert prepare_picture(page).image is None
+
+
+@pytest.mark.parametrize(("size", "colour"), [(30, (30, 45, 140)), (90, (150, 150, 150))], ids=["small", "faint"])
+def test_a_slight_digit_on_ruled_paper_is_not_taken_for_its_scraps(size, colour):
+    rng = np.random.default_rng(3)
+    page = painted(ink(SEVEN, (800, 600), size, 3), ruled((800, 600), rng), colour)
+    assert likeness(prepare_picture(photographed(page, rng)).image, SEVEN) > 0.8
+
+
+def test_each_character_on_a_sheet_is_found_in_its_place():
+    sheet = painted(np.maximum(*(ink(SEVEN, (320, 320), 100, 7, (across, 0.5)) for across in (0.3, 0.7))))
+    _, characters = find_characters(np.pad(sheet, [(40, 40), (120, 60), (0, 0)], constant_values=70))
+    middles = [(left + width / 2, top + height / 2) for left, top, width, height in (each.box for each in characters)]
+    assert np.allclose(middles, [(216 / 500, 0.5), (344 / 500, 0.5)], atol=0.01)
+    assert all(likeness(each.prepare(28).image, SEVEN) > 0.9 for each in characters)
 
 
 @pytest.mark.parametrize("places", [[(0.37, 0.5), (0.63, 0.5)], [(0.5, 0.25), (0.5, 0.75)]])
