@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,7 +34,7 @@ class Column:
     @cached_property
     def distinct(self) -> int:
         present = self.values[~self.missing]
-        return len(set(present) if self.is_text else np.unique(present))
+        return len(set(_in_pieces(present)) if self.is_text else np.unique(present))
 
     @property
     def is_whole(self) -> bool:
@@ -53,9 +54,9 @@ class Column:
         if not self.is_text:
             numbers, places = np.unique(self.values, return_inverse=True)
             return [class_name(n) for n in numbers[~np.isnan(numbers)]], np.where(self.missing, -1, places)
-        names = sorted(set(self.values) - {""}, key=natural_order)
+        names = sorted(set(_in_pieces(self.values)) - {""}, key=natural_order)
         place = {name: at for at, name in enumerate(names)} | {"": -1}
-        return names, np.fromiter(map(place.__getitem__, self.values), int, len(self.values))
+        return names, np.fromiter(map(place.__getitem__, _in_pieces(self.values)), int, len(self.values))
 
     def taking(self, rows: Array) -> "Column":
         return Column(self.name, self.values[rows], self.named)
@@ -68,5 +69,11 @@ def numbered_columns(rows: Array) -> list[Column]:
 def one_spelling(words: Array) -> Array:
     """The words, with each written as it is most often: "Male", "male" and "male." are one value."""
     usual: dict[str, str] = {}
-    spelling = {word: usual.setdefault(key(word), word) for word, _ in Counter(words).most_common()}
+    spelling = {word: usual.setdefault(key(word), word) for word, _ in Counter(_in_pieces(words)).most_common()}
     return np.array([spelling[word] for word in words], object)
+
+
+def _in_pieces(words: Array) -> Iterator[str]:
+    """The words, one by one. A call that took millions straight from the array would hold up the window."""
+    for at in range(0, len(words), 50_000):
+        yield from words[at : at + 50_000].tolist()

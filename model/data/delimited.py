@@ -1,4 +1,4 @@
-"""Delimited text: its lines, its separator, and where its header and its samples begin."""
+"""Delimited text: its separator, and where its header and its samples begin."""
 
 import csv
 import re
@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from backscope.model.data.cells import is_missing, readings
 from backscope.model.errors import BackscopeError
-from backscope.model.limits import MAX_COLUMNS, MAX_SAMPLES, require_at_most
+from backscope.model.limits import MAX_COLUMNS, require_at_most
 from backscope.model.text import tidy
 
 _SEPARATORS = {",": ",", ";": ";", "\t": "\t", "|": r"\|", " ": r"\d +[-.\d]"}
-_CHARACTERS_AT_ONCE = 1 << 20
+_UNIT = r"(?:[kcdmµμnM]?(?:[mgsLlVANJW]|Hz|Pa|mol)|h|min|°[CF]?|K|deg|rad|years?|days?|EUR|USD|GBP)[²³]?"
+_UNITS = re.compile(rf"\(.*\)|\[.*\]|[-–%$€£¥]?|{_UNIT}(?:/{_UNIT})?")
 
 
 class Record(NamedTuple):
@@ -21,36 +22,6 @@ class Record(NamedTuple):
     """Where it starts, counting from 1."""
     last_line: int
     cells: list[str]
-
-
-def text_lines(content: bytes, notes: list[str]) -> list[str]:
-    from charset_normalizer import from_bytes
-
-    # The one-byte sample turns off judging text by its look: the first encoding that fits the whole file is taken.
-    text = from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    advice = 'save it as "CSV UTF-8"'
-    if text is None:
-        raise BackscopeError(
-            f"from line {_first_unusual_line(content)} on it is not text in a known encoding; {advice}"
-        )
-    if text.encoding == "cp1252":
-        notes.append(
-            f"The file is not UTF-8, and was read as Western European Windows text. "
-            f"If words look wrong, as on line {_first_unusual_line(content)}, {advice}."
-        )
-    whole, at, lines = str(text), 0, [""]
-    while at < len(whole):  # in pieces, since one call over a large text would hold up the window's thread
-        end = whole.find("\n", at + _CHARACTERS_AT_ONCE) + 1 or len(whole)
-        piece = whole[at:end].replace("\r\n", "\n").replace("\r", "\n")
-        if len(lines) + piece.count("\n") - 2 > MAX_SAMPLES:
-            require_at_most(max(whole.count("\n"), whole.count("\r"), MAX_SAMPLES + 2) - 1, MAX_SAMPLES, "lines")
-        lines[-1:], at = piece.split("\n"), end
-    return lines
-
-
-def _first_unusual_line(content: bytes) -> int:
-    found = re.search(rb"[\x80-\xff]", content)
-    return content.count(b"\n", 0, found.start() if found else 0) + 1
 
 
 def find_separator(lines: list[str]) -> str:
@@ -100,6 +71,8 @@ class Layout(NamedTuple):
     """The lines before the samples."""
     titles: int
     """The rows above the table."""
+    units: Record | None = None
+    """A row of units under the header."""
 
 
 def find_layout(head: list[Record]) -> Layout:
@@ -122,6 +95,8 @@ def find_layout(head: list[Record]) -> Layout:
     first = next((row for row in full if count(row, "number") > count(row, "word")), None)
     if above := [row for row in full if first is not None and row < first and count(row, "word")]:
         top, has_header = max(above, key=lambda row: (filled[row], row)), True
+        if top - 1 in above and _gives_units(head[top]):
+            top -= 1
     elif numeric:
         top = full[0] if full else 0
         has_header = count(top, "word") >= max(1, count(top, "number")) or _is_numbered(head, top, kinds, numeric)
@@ -130,7 +105,9 @@ def find_layout(head: list[Record]) -> Layout:
         top = next((row for row in full if filled[row] >= usual), 0)
         has_header = _stands_out(head, top, kinds)
     if has_header:
-        return Layout(width, head[top], head[top].last_line, top)
+        units = head[top + 1] if top + 1 < len(head) and count(top + 1, "word") else None
+        units = units if units and _gives_units(units) else None
+        return Layout(width, head[top], (units or head[top]).last_line, top, units)
     # Sparse rows at the top are samples too, if they are as wide as the rest and have numbers where those do.
     while top and len(head[top - 1].cells) == width and count(top - 1, "number") and not count(top - 1, "word"):
         top -= 1
@@ -140,6 +117,10 @@ def find_layout(head: list[Record]) -> Layout:
 def _kind(cell: str) -> str:
     word = tidy(cell)
     return "" if is_missing(word) else "word" if readings(word) == (None, None) else "number"
+
+
+def _gives_units(record: Record) -> bool:
+    return all(_UNITS.fullmatch(tidy(cell)) for cell in record.cells)
 
 
 def _is_numbered(head: list[Record], top: int, kinds: list[list[str]], numeric: list[int]) -> bool:

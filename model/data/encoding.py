@@ -15,6 +15,7 @@ from backscope.model.text import counted, listed
 
 MOST_CATEGORIES = 100
 _IS = " = "
+_WITH_UNIT = re.compile(r"[-−]?[0-9][0-9.,]* ?([^\d\s.,]{1,8})")
 
 
 class Input(NamedTuple):
@@ -49,7 +50,16 @@ def choose_inputs(columns: list[Column], train: Array, notes: list[str]) -> list
     notes += [f"Left out {sentence}." for sentence in sentences]
     if words := list(dict.fromkeys(each.column.name for each in inputs if each.category is not None)):
         notes.append(f"Columns of words became one input of 0 or 1 for each word: {listed(words)}.")
+    if measured := [column.name for column in columns if _has_units(column)]:
+        notes.append(f"Numbers with a unit, such as 5 kg, count as words. Take the unit out of {listed(measured)}.")
     return inputs
+
+
+def _has_units(column: Column) -> bool:
+    """Whether its first cells are numbers, all followed by the same word."""
+    cells = [cell for cell in column.values[:50] if cell] if column.is_text else []
+    units = {found[1] if (found := _WITH_UNIT.fullmatch(cell)) else None for cell in cells}
+    return len(units) == 1 and None not in units
 
 
 def feeds(column: Column, like: Signature) -> bool:

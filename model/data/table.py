@@ -12,7 +12,8 @@ import numpy as np
 from backscope.model.arrays import Array, Report, part_of, unreported
 from backscope.model.data.cells import NO_NUMBER, SWAP_MARKS, decimal_marks, name_key, read_cell
 from backscope.model.data.column import Column, one_spelling
-from backscope.model.data.delimited import Layout, Record, find_layout, find_separator, records, text_lines
+from backscope.model.data.delimited import Layout, Record, find_layout, find_separator, records
+from backscope.model.data.lines import text_lines, whole_characters
 from backscope.model.data.unpacking import unpack
 from backscope.model.errors import BackscopeError
 from backscope.model.limits import MAX_CELLS, MAX_MAGNITUDE, require_at_most
@@ -59,6 +60,8 @@ def read_table(path: Path, report: Report = unreported, *, preview: bool = False
     require_at_most((len(lines) - lines.count("")) * layout.width, MAX_CELLS, "cells")
     if layout.titles:
         notes.append(f"Skipped {counted(layout.titles, 'row')} above the table.")
+    if layout.units:
+        notes.append(f"Skipped the units on line {layout.units.line}.")
     if layout.header and any(cell.strip().isdecimal() for cell in layout.header.cells):
         notes.append(f"The numbers on line {layout.header.line} were taken as the columns' names.")
     marks = decimal_marks(cell for record in head if record.line > layout.start for cell in record.cells)
@@ -72,12 +75,10 @@ def read_table(path: Path, report: Report = unreported, *, preview: bool = False
 
 def _first_lines(path: Path, notes: list[str]) -> list[str]:
     content = unpack(path, most=_PREVIEW_BYTES)
-    if (end := len(content)) < _PREVIEW_BYTES:
+    if len(content) < _PREVIEW_BYTES:
         return text_lines(content, notes)
-    while end and content[end - 1] >= 0x80:  # so that no character is cut in two
-        end -= 2
-    lines = text_lines(content[:end], notes)[:-1]
-    quotes = np.cumsum([line.count('"') for line in lines])  # nor a quoted cell of several lines
+    lines = text_lines(whole_characters(content), notes)[:-1]
+    quotes = np.cumsum([line.count('"') for line in lines])  # so that no quoted cell of several lines is cut in two
     return lines[: np.flatnonzero(quotes % 2 == 0).max(initial=0) + 1]
 
 

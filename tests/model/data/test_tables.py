@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backscope.model.data import table, unpacking
+from backscope.model.data import lines, table, unpacking
 from backscope.model.data.builtin import mnist
 from backscope.model.data.dataset import DataSource
-from backscope.model.data.delimited import text_lines
 from backscope.model.data.loading import load_data, table_columns
 from backscope.model.errors import BackscopeError
 
@@ -72,6 +71,8 @@ SPELLINGS = {
     "gzip": gzip.compress(CLEAN.encode()),
     "title": "Birds, as weighed\n\n" + CLEAN,
     "padded title": "sep=;\nBirds;;;\nRows;60;;\n;;;\n" + GERMAN + ";;;\n",
+    "units": text(HEADER, "cm,g,-,-", *ROWS),
+    "some units": text(HEADER, "[inches],,,", *ROWS),
     "blank rows": CLEAN.replace("owl\n", "owl\n\n"),
     "footer": CLEAN + "\nSource: a field trip\n",
     "total": CLEAN + "Total,3,,\n",
@@ -97,7 +98,7 @@ def test_every_spelling_gives_the_same_data(load, monkeypatch, spelling, block):
 
 @given(st.text(st.characters(categories=["Lo", "Sm", "Sc"], min_codepoint=0xA1), min_size=1, max_size=5))
 def test_utf8_is_never_taken_for_another_encoding(word):
-    assert text_lines(f"{word},b\n1,{word}".encode(), []) == [f"{word},b", f"1,{word}"]
+    assert lines.text_lines(f"{word},b\n1,{word}".encode(), []) == [f"{word},b", f"1,{word}"]
 
 
 @pytest.mark.parametrize("cell", ["(4.5)", "4.5-", "-$4.50", "−4.5", "-４.5", "-4.5%"])
@@ -107,6 +108,31 @@ def test_ways_to_write_a_negative_number(load, cell):
 
 def test_a_windows_encoding_is_reported_with_its_line(load):
     assert "as on line 2" in load(CLEAN.encode("cp1252")).notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_the_encoding_is_found_however_late_it_shows(monkeypatch, encoding, end):
+    written = ["a,b"] * 40 + ["1,Köln €"] * 40
+    for size in range(16, 60, 2):
+        monkeypatch.setattr(lines, "_PIECE", size)
+        assert lines.text_lines(end.join(written).encode(encoding), []) == written
+
+
+def test_a_change_of_encoding_far_into_a_file_is_refused_with_its_line(monkeypatch):
+    monkeypatch.setattr(lines, "_PIECE", 100)
+    with pytest.raises(BackscopeError, match="from line 5001 on"):
+        lines.text_lines("1,Köln\n".encode() * 5000 + "2,Åre\n".encode("cp1252"), [])
+
+
+def test_names_that_are_also_units_are_a_header(load):
+    data = load(text("m,V,s", *(f"{n}.5,{n % 7},{n % 2}" for n in range(20))))
+    assert (data.signature.input_names, len(samples(data))) == (("m", "V"), 20)
+
+
+def test_numbers_with_a_unit_are_reported(load):
+    assert "Take the unit out of mass." in " ".join(load(re.sub(r",(1\d\d\d),", r",\1 g,", CLEAN)).notes)
+    assert "unit" not in " ".join(load(CLEAN).notes)
 
 
 def test_no_header_loses_no_row(load):
@@ -162,6 +188,9 @@ def test_bad_tables_are_refused_with_the_cause(load, monkeypatch, content, messa
 def test_limits(load, monkeypatch):
     monkeypatch.setattr(table, "MAX_CELLS", 100)
     with pytest.raises(BackscopeError, match="244 cells are more than the limit"):
+        load(CLEAN)
+    monkeypatch.setattr(lines, "MAX_SAMPLES", 59)
+    with pytest.raises(BackscopeError, match="more lines than the limit of 59"):
         load(CLEAN)
     monkeypatch.setattr(unpacking, "MAX_DATA_BYTES", 1000)
     with pytest.raises(BackscopeError, match="unpacks to more than the limit"):
