@@ -6,13 +6,20 @@ import numpy as np
 
 from backscope.model.arrays import Array
 from backscope.model.commands.console import add_json_option, say, say_json
-from backscope.model.commands.model_option import add_data_options, add_model_options, chosen_model, say_import_notes
+from backscope.model.commands.model_option import (
+    add_data_options,
+    add_model_options,
+    chosen_model,
+    require_own_data,
+    say_import_notes,
+)
 from backscope.model.data.builtin import BUILT_IN
 from backscope.model.data.dataset import Dataset
 from backscope.model.errors import BackscopeError, naming
 from backscope.model.exchange.scored_rows import ROWS, samples_of, usual_rows
 from backscope.model.exchange.subject import Subject
 from backscope.model.numbers import figures, percent
+from backscope.model.text import counted
 from backscope.model.training.metrics import score
 
 _WIDEST_TABLE = 40
@@ -20,7 +27,7 @@ _WIDEST_TABLE = 40
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
-    add_data_options(parser, "what to score it on", required=True)
+    add_data_options(parser, "what to score it on, if not its own data")
     parser.add_argument(
         "--rows",
         type=str.lower,
@@ -32,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     subject = chosen_model(arguments)
+    require_own_data(subject.run, arguments.model)
     data = subject.run.require_data()
     rows = arguments.rows or usual_rows(subject, data)
     samples = samples_of(data, rows)
@@ -63,8 +71,8 @@ def execute(arguments: argparse.Namespace) -> int:
 
 def _described(subject: Subject, data: Dataset, rows: str, count: int) -> str:
     if rows == "all":
-        return f"all {count:,} samples"
-    chosen = f"{count:,} {'test' if rows == 'test' else 'training'} samples"
+        return f"all {count:,} samples" if count > 1 else "its one sample"
+    chosen = counted(count, "test sample" if rows == "test" else "training sample")
     if data.source.name in BUILT_IN:
         return chosen
     held = ", held out of training" if rows == "test" and subject.learnt_from(data) else ""

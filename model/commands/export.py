@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser, formats: Mapping[str, Format] = F
     parser.add_argument("out", metavar="OUT", type=Path, help=f"the file to write: {endings}")
     add_model_options(parser)
     parser.add_argument("--preset", metavar="NAME", help="a preset at its first weights, in place of --model")
-    add_data_options(parser, "the data that an imported network is for", required=False)
+    add_data_options(parser, "the data that an imported network is for")
     add_json_option(parser)
 
 

@@ -13,15 +13,16 @@ from typing import Any
 import msgspec
 
 from backscope.model.commands.console import add_json_option, progress_bar, say, say_json
+from backscope.model.commands.model_option import require_own_data
 from backscope.model.data.dataset import DataSource
 from backscope.model.data.loading import load_data
 from backscope.model.errors import BackscopeError, naming
-from backscope.model.exchange.exporting import FORMATS
-from backscope.model.exchange.matching import attach_own_data, data_for_run
+from backscope.model.exchange.exporting import require_run_name
+from backscope.model.exchange.matching import attach_data
 from backscope.model.exchange.subject import Subject
 from backscope.model.files.atomic import require_writable, same_file
 from backscope.model.files.manifest import View
-from backscope.model.files.run_file import SUFFIX, load_run, require_not_data, save_run
+from backscope.model.files.run_file import load_run, require_not_data, save_run
 from backscope.model.numbers import figures, percent
 from backscope.model.presets.catalogue import PRESETS, preset_named
 from backscope.model.training.metrics import Metric
@@ -40,10 +41,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--resume", metavar="FILE", type=Path, help="train a saved run for --epochs more")
     parser.add_argument("--out", metavar="FILE", type=Path, help="save the run as a .backscope file")
     add_json_option(parser)
-    group = parser.add_argument_group("settings", "The defaults suit the data. Those shown are for MNIST.")
+    group = parser.add_argument_group(
+        "settings",
+        "The defaults suit the data. Those shown are for MNIST. --epochs does not stretch the schedule, so that a "
+        "resumed run equals an uninterrupted one: for a longer run, give --horizon too.",
+    )
     for name, about in ABOUT.items():
         default = getattr(Settings(), name)
-        shown = " ".join(map(str, default)) if about.per_layer else default
+        shown = " ".join(map(_as_typed, default if about.per_layer else [default]))
         group.add_argument(
             f"--{name.replace('_', '-')}",
             type=_yes_or_no if about.kind is bool else str.lower if about.kind is str else about.kind,
@@ -62,7 +67,8 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.resume and (arguments.preset or arguments.task):
         raise BackscopeError("--preset and --task are for a new run, so they cannot go with --resume")
     if out:
-        _require_run_file(out)
+        require_run_name(out)
+        require_writable(out)
     changes = {name: getattr(arguments, name) for name in ABOUT if getattr(arguments, name) is not None}
     run, view = _resume(arguments, changes) if arguments.resume else (_begin(arguments, changes), View())
     branch = view.branch_of(run)
@@ -81,12 +87,6 @@ def execute(arguments: argparse.Namespace) -> int:
     return 0 if is_finished else 130
 
 
-def _require_run_file(out: Path) -> None:
-    if out.suffix.lower() in FORMATS.keys() - {SUFFIX}:
-        raise BackscopeError(f"{out}: --out saves a {SUFFIX} file; `backscope export` turns that into {out.suffix}")
-    require_writable(out)
-
-
 def _begin(arguments: argparse.Namespace, changes: dict[str, Any]) -> Run:
     preset = preset_named(arguments.preset) if arguments.preset else None
     if preset and not arguments.data:
@@ -98,12 +98,11 @@ def _begin(arguments: argparse.Namespace, changes: dict[str, Any]) -> Run:
 
 def _resume(arguments: argparse.Namespace, changes: dict[str, Any]) -> tuple[Run, View]:
     run, view = load_run(arguments.resume)
-    with progress_bar("Reading") as report:
-        if arguments.data:
-            run.attach(data_for_run(run, DataSource(arguments.data, arguments.target), report))
-        elif not attach_own_data(run, report):
-            missing = f"its data is no longer at {run.source.name}" if run.source else "it has no data"
-            raise BackscopeError(f"{arguments.resume}: {missing}; give it with --data")
+    if arguments.data:
+        with progress_bar("Reading") as report:
+            attach_data(run, DataSource(arguments.data, arguments.target), report)
+    else:
+        require_own_data(run, arguments.resume)
     with naming(arguments.resume):
         carry_on(run, view.branch_of(run), changes)
     return run, msgspec.structs.replace(view, step=None)
@@ -159,7 +158,7 @@ def _print_epoch(epoch: int, seconds: float, metric: Metric, *, as_json: bool) -
         return
     accuracy = "" if metric.test_accuracy is None else f"  test accuracy {percent(metric.test_accuracy, 2)}"
     losses = f"train loss {figures(metric.train_loss, 4):<9} test loss {figures(metric.test_loss, 4):<9}"
-    say(f"epoch {epoch:>3}  {seconds:6.2f} s  {losses}{accuracy}")
+    say(f"epoch {epoch:>3}  {seconds:6.2f} s  {losses}{accuracy}".rstrip())
 
 
 @contextmanager
@@ -175,6 +174,10 @@ def _interruption() -> Iterator[Event]:
     finally:
         for number, handler in zip(numbers, handlers, strict=True):
             signal.signal(number, handler)
+
+
+def _as_typed(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def _yes_or_no(text: str) -> bool:

@@ -63,6 +63,12 @@ def format_of(path: Path, formats: Mapping[str, Format] = FORMATS) -> Format:
     return formats[path.suffix.lower()]
 
 
+def require_run_name(path: Path) -> None:
+    """Refuse to save a whole run under an ending that promises another format."""
+    if path.suffix.lower() in FORMATS.keys() - {SUFFIX}:
+        raise BackscopeError(f"{path}: a run is saved as {SUFFIX}; `backscope export` turns that into {path.suffix}")
+
+
 def export(subject: Subject, path: Path, report: Report = unreported, formats: Mapping[str, Format] = FORMATS) -> None:
     """Write the file whole or, on an error or a cancellation, leave what was there."""
     write = format_of(path, formats).write

@@ -30,7 +30,7 @@ class Interface:
         signature, network = model.signature, model.network
         if signature.is_picture:
             unit, size = signature.full_ink, dimensions(signature.input_shape)
-            takes = f"a {size} picture, row by row, with pixels from 0 (blank) to 1 (full ink)"
+            takes = f"one {size} picture, row by row, with pixels from 0 (blank) to 1 (full ink)"
         else:
             unit, takes = 1.0, "the values of the input columns in their own units, unscaled"
         classifies, outputs = signature.task == "classify", network.sizes[-1]

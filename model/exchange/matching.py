@@ -25,10 +25,15 @@ def data_for_run(run: Run, source: DataSource, report: Report = unreported) -> D
     return matched(load_data(source, report, signature), signature)
 
 
+def attach_data(run: Run, data: Dataset | DataSource, report: Report = unreported) -> None:
+    """Give the run this data in its own terms, reading it first if it is only named."""
+    run.attach(data_for_run(run, data, report) if isinstance(data, DataSource) else matched(data, run.model.signature))
+
+
 def attach_own_data(run: Run, report: Report = unreported) -> bool:
     """Read the run's data file, if that is needed and still there. Returns whether the run now has data."""
     if run.data is None and run.source and Path(run.source.name).exists():
-        run.attach(data_for_run(run, run.source, report))
+        attach_data(run, run.source, report)
     return run.data is not None
 
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from backscope.model.arrays import Array
-from backscope.model.data.dataset import Dataset
+from backscope.model.data.dataset import Dataset, DataSource
 from backscope.model.errors import BackscopeError
 from backscope.model.exchange.array_files import plain_layers
 from backscope.model.exchange.chain import Chain
 from backscope.model.exchange.completion import complete, require_agreement, run_of, usual_data
 from backscope.model.exchange.draft import FROM_TO, Answers, Arrangement, Draft
-from backscope.model.exchange.matching import matched
+from backscope.model.exchange.matching import attach_data, data_for_draft
 from backscope.model.exchange.named_arrays import draft_of_arrays
 from backscope.model.exchange.record import Record
 from backscope.model.network.losses import usual_loss
@@ -32,24 +32,26 @@ _SKLEARN_ACTIVATIONS = {
 }
 
 
-def as_run(thing: Any, answers: Answers | None = None, data: Dataset | None = None) -> Run:
+def as_run(thing: Any, answers: Answers | None = None, data: Dataset | DataSource | None = None) -> Run:
     """A Run as it is; a Model, or anything that `draft_of` takes, as a run at step 0."""
     answers = answers or Answers()
     if isinstance(thing, Run | Model):
-        model = thing.model if isinstance(thing, Run) else thing
-        activations = model.network.architecture.activations
-        require_agreement(answers, activations, model.signature)
-        if isinstance(thing, Model):
-            loss = usual_loss(activations[-1] if model.signature.task == "classify" else "linear")
-            data = data or usual_data(replace(draft_of(model.network), record=Record.of(model, loss)))
-            return run_of(model, loss, data, "Network")
+        run = thing if isinstance(thing, Run) else _run_of_model(thing, has_data=data is not None)
+        require_agreement(answers, run.model.network.architecture.activations, run.model.signature)
         if data:
-            thing.attach(matched(data, model.signature))
-        return thing
+            attach_data(run, data)
+        return run
     draft = draft_of(thing)
+    data = data_for_draft(draft, data) if isinstance(data, DataSource) else data
     if answers.input_scale is None and not (data or usual_data(draft)):
         answers = replace(answers, input_scale="raw")  # with no data, its inputs are the very numbers that it is given
     return complete(draft, answers, data)
+
+
+def _run_of_model(model: Model, *, has_data: bool) -> Run:
+    loss = usual_loss(model.network.architecture.activations[-1] if model.signature.task == "classify" else "linear")
+    digits = None if has_data else usual_data(replace(draft_of(model.network), record=Record.of(model, loss)))
+    return run_of(model, loss, digits, "Network")
 
 
 def draft_of(thing: Any) -> Draft:

@@ -10,7 +10,7 @@ from backscope.model.errors import BackscopeError, naming
 from backscope.model.exchange.array_files import read_npz, read_safetensors
 from backscope.model.exchange.completion import complete, require_agreement
 from backscope.model.exchange.draft import Answers, Draft
-from backscope.model.exchange.matching import data_for_draft, data_for_run, matched
+from backscope.model.exchange.matching import attach_data, data_for_draft
 from backscope.model.files.manifest import View
 from backscope.model.files.run_file import load_run
 from backscope.model.limits import MAX_MODEL_FILE_BYTES, require_at_most
@@ -74,7 +74,5 @@ def open_model(
     with naming(path):
         require_agreement(answers, run.model.network.architecture.activations, run.model.signature)
     if data:
-        run.attach(
-            data_for_run(run, data, report) if isinstance(data, DataSource) else matched(data, run.model.signature)
-        )
+        attach_data(run, data, report)
     return run, view

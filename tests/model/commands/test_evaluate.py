@@ -99,3 +99,13 @@ def test_classify_takes_the_same_options(backscope, foreign, tmp_path):
     assert "--activation" in backscope("classify", "--model", foreign, tmp_path / "0.png").err
     words = ("--model", foreign, "--input-scale", "unit", "--activation", "tanh", tmp_path / "0.png", "--json")
     assert sum(backscope("classify", *words).objects[0]["probabilities"]) == pytest.approx(1)
+
+
+def test_without_data_a_run_is_scored_on_its_own(backscope, tmp_path):
+    table, path = write_table(tmp_path / "t.csv", ROWS), tmp_path / "a.backscope"
+    run = train(table, epochs=2)
+    save(run, path)
+    assert backscope("evaluate", "--model", path, "--json").objects[0]["loss"] == evaluate(run).loss
+    assert "--target describes" in backscope("evaluate", "--model", path, "--target", "a").err
+    table.unlink()
+    assert "give it with --data" in backscope("evaluate", "--model", path).err
