@@ -73,7 +73,11 @@ HOMEWORK: tuple[Action, ...] = (
            lambda s: _copy(s, in_latex=False), enabled=_can_step),
     Action("copy_step_latex", "Edit", "Copy the step as LaTeX", "Copy the current step as LaTeX",
            lambda s: _copy(s, in_latex=True), enabled=_can_step),
-    Action("forget_answers", "Edit", "Clear my answers", "Take back every answer to this problem",
+    Action("check_answers", "Problem", lambda s: "Show the values" if s.values_hidden else "Check my answers",
+           "Hide every value and type your own for any step, or show them again",
+           lambda s: s.homework.check(not s.values_hidden), ("Ctrl+Shift+A",),
+           enabled=lambda s: s.values_hidden or _can_step(s), starts_group=True),
+    Action("forget_answers", "Problem", "Clear my answers", "Take back every answer to this problem",
            lambda s: s.homework.forget_answers(), enabled=lambda s: s.values_hidden and s.homework.has_answers),
     page_action("show_steps", Page.STEPS, "Steps", "Work through the pass one operation at a time", "W",
                 lambda s: s.homework.is_small),
@@ -81,9 +85,5 @@ HOMEWORK: tuple[Action, ...] = (
            ("Shift+N",), enabled=lambda s: _has_room(s, -1), short="Back", starts_group=True),
     Action("next_step", "Pass", "One operation on", "Go on to the next step", lambda s: _step(s, 1), ("N",),
            enabled=lambda s: _has_room(s, 1), short="Next"),
-    Action("check_answers", "Pass", lambda s: "Show the values" if s.values_hidden else "Check my answer",
-           "Hide every value and type your own for any step, or show them again",
-           lambda s: s.homework.check(not s.values_hidden), ("Ctrl+Shift+A",),
-           enabled=lambda s: s.values_hidden or _can_step(s)),
 )
 # fmt: on

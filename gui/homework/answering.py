@@ -1,14 +1,16 @@
 """Where the user types an answer to the current step, and reads the verdict."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from backscope.gui.homework.step_list import MARKS
 from backscope.gui.state.homework import Help
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.type import SMALL, TITLE, font
-from backscope.gui.widgets.controls import column, described, label, plain_button, row, set_role
+from backscope.gui.widgets.controls import STRETCH, column, described, label, plain_button, row, set_role
 from backscope.model.errors import BackscopeError
 
 _INVITATION = "Enter checks it. You may answer any step, and leave the others blank."
@@ -26,26 +28,32 @@ class Answering(QWidget):
         self._field.setFont(font(TITLE))
         self._field.setPlaceholderText("Your answer")
         self._field.returnPressed.connect(self._check)
-        self._help = plain_button("Hint", "", self._homework.help_more)
-        self._help.setObjectName("help")
+        self._field.textEdited.connect(self._homework.note_typing)
+        self._help = self._button("help", "Hint", "", self._homework.help_more)
         self._verdict = label("", SMALL + 1, wrap=True)
         self._verdict.setObjectName("verdict")
         self._verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._verdict.setMinimumHeight(32)
-        self._mistake = plain_button(
-            "First mistake", "Go to the first answer that is wrong in itself", self._go, "quiet"
-        )
-        self._mistake.setObjectName("first_mistake")
-        self._mistake.setFont(font(SMALL + 1))
+        tip = "Go to the first answer that is wrong in itself"
+        self._mistake = self._button("first_mistake", "First mistake", tip, self._go, "quiet")
+        tip = "They were cleared, or typed before the numbers changed. They are checked again"
+        self._earlier = self._button("bring_back", "Bring back my answers", tip, self._homework.bring_back, "quiet")
+        for link in (self._mistake, self._earlier):
+            link.setFont(font(SMALL + 1))
         self._score = label("", SMALL + 1, role="muted")
         self._score.setObjectName("score")
         self._score.setMinimumHeight(self._mistake.sizeHint().height())
-        check = plain_button("Check", "Judge this answer (Enter)", self._check, "primary")
-        answer, score = row(self._field, check, self._help, spacing=4), row(self._score, None, self._mistake)
+        check = self._button("check", "Check", "Judge this answer (Enter)", self._check, "primary")
+        answer = row(self._field, check, self._help, spacing=4)
+        score = row(self._score, STRETCH, self._mistake, self._earlier)
         self.setLayout(column(answer, self._verdict, score, spacing=5))
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._field.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # and not just minimised
+            self._homework.enter_typing()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if by := {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key())):
@@ -61,6 +69,7 @@ class Answering(QWidget):
         tip = "Put the true numbers into the formula" if homework.help is Help.NONE else "Show this step's value"
         described(self._help, title, tip).setText(title)
         self._help.setEnabled(homework.help is not Help.VALUE)
+        self._earlier.setVisible(homework.left_behind > 0)
         if (wanted := (sheet, index, dict(sheet.answers))) == self._shown_for:
             return
         self._shown_for = wanted
@@ -76,6 +85,17 @@ class Answering(QWidget):
         first = sheet.first_mistake
         self._mistake.setVisible(first is not None)
         self._mistake.setText(f"First mistake: step {(first or 0) + 1} ›")
+
+    def _button(self, name: str, text: str, tip: str, clicked: Callable[[], object], role: str = "") -> QToolButton:
+        """It hands the keys back to the field."""
+
+        def click() -> None:
+            self._field.setFocus()
+            clicked()
+
+        button = plain_button(text, tip, click, role)
+        button.setObjectName(name)
+        return button
 
     def _say(self, text: str, role: str) -> None:
         self._verdict.setText(text)

@@ -2,10 +2,11 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QSizePolicy, QSpinBox, QToolButton, QWidget
 
 from backscope.gui.homework.files import choose_problem
 from backscope.gui.homework.numbers import Numbers
@@ -59,18 +60,27 @@ class ProblemDialog(QDialog):
         self._message.setMinimumHeight(36)
         self._message.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self._undo = plain_button("Undo", "Take back the last change to the grids (Ctrl+Z)", self._take_back)
-        self._buttons = row(
+        checking = plain_button("Check my answers", "", partial(self._finish, checking=True))
+        working = plain_button("Work through it", "", partial(self._finish, checking=False))
+        # A student who mends a typing error in the middle of a check must not be shown the values.
+        self._usual = checking if editing and state.values_hidden else working
+        for each, tip in ((checking, "Start with every value hidden"), (working, "Show the solution step by step")):
+            described(each, each.text(), tip + " (Ctrl+Enter)" * (each is self._usual))
+        set_role(self._usual, "primary")
+        self._numbers.filled.connect(checking.setFocus)
+        buttons = row(
             plain_button("Open a file…", "Open a problem file in place of typing one", self._open_file),
             self._undo,
             STRETCH,
             plain_button("Cancel", "Close. What was typed for a new problem is kept (Esc)", self.reject),
-            plain_button("Check my answers", "Start with every value hidden", lambda: self._finish(checking=True)),
-            plain_button("Work through it", "Show the solution step by step (Ctrl+Enter)", self._finish, "primary"),
+            checking,
+            working,
         )
-        self.setLayout(column(row(form, self._numbers, spacing=3 * GAP), self._message, self._buttons, margin=2 * GAP))
+        self.setLayout(column(row(form, self._numbers, spacing=3 * GAP), self._message, buttons, margin=2 * GAP))
         self.setMinimumSize(880, 560)
         self.resize(900, min(700, state.window.height() - 30))
-        self._attempt(lambda: None)
+        self._show_form(None)
+        QTimer.singleShot(0, self, self._numbers.refresh)  # the grids take as long to make as all the rest
         self._sizes.setFocus()
         self._sizes.selectAll()
 
@@ -79,7 +89,9 @@ class ProblemDialog(QDialog):
         if event.matches(QKeySequence.StandardKey.Undo):
             self._take_back()
         elif is_enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._finish()
+            self._usual.click()
+        elif is_enter and isinstance(focus := self.focusWidget(), QToolButton):
+            focus.click()
         else:
             super().keyPressEvent(event)
 
@@ -89,7 +101,8 @@ class ProblemDialog(QDialog):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._numbers.refresh()
+        if self._numbers.grids:
+            self._numbers.refresh()
 
     def _form(self) -> QWidget:
         draft = self._draft
@@ -169,16 +182,19 @@ class ProblemDialog(QDialog):
             change()
         except BackscopeError as error:
             refusal = error
+        self._show_form(refusal)
+        self._numbers.refresh()
+        if isinstance(refusal, CellError):
+            self._numbers.point_at(refusal.grid, refusal.row, refusal.column)
+        return refusal is None
+
+    def _show_form(self, refusal: BackscopeError | None) -> None:
         for update in self._updates:
             update()
-        self._numbers.refresh()
         self._undo.setEnabled(self._draft.can_undo)
         text = str(refusal or _ADVICE)
         self._message.setText(text[0].upper() + text[1:])
         set_role(self._message, "danger" if refusal else "muted")
-        if isinstance(refusal, CellError):
-            self._numbers.point_at(refusal.grid, refusal.row, refusal.column)
-        return refusal is None
 
     def _count_samples(self, count: int) -> None:
         if count != self._draft.samples:
@@ -209,7 +225,7 @@ class ProblemDialog(QDialog):
         self.reject()
         choose_problem(self._state)
 
-    def _finish(self, *, checking: bool = False) -> None:
+    def _finish(self, *, checking: bool) -> None:
         homework = self._state.homework
 
         def begin() -> None:

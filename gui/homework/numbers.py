@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLayout, QRadioButton, QScrollArea, QToolButton, QWidget
 
 from backscope.gui.homework.grid import Attempt, GridView
@@ -23,6 +23,9 @@ _LAYOUTS = {
 
 
 class Numbers(QScrollArea):
+    filled = Signal()
+    """Enter has run past the last cell of the last grid."""
+
     def __init__(self, draft: Draft, theme: Theme, attempt: Attempt, after: QWidget) -> None:
         """Tab comes here from `after`."""
         super().__init__(widgetResizable=True)
@@ -145,9 +148,11 @@ class Numbers(QScrollArea):
         """Typing runs on from one grid into the next."""
         shown = [each for each, view in self.grids.items() if view.isVisible()]
         following = shown[shown.index(grid) + 1 :]
-        if following and (self._draft.layout or following[0].letter == "y"):
+        if not following:
+            self.filled.emit()
+        elif self._draft.layout or following[0].letter == "y":
             self.point_at(following[0], 0, 0)
-        else:
+        else:  # to the question of the layout
             self.grids[grid].focusNextChild()
 
 

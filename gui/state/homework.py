@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from backscope.gui.homework.kept_workbook import KeptWorkbook
 from backscope.gui.state.document import Document
 from backscope.gui.state.side import Page
-from backscope.gui.state.workbook import MOST_WEIGHTS, Workbook
+from backscope.gui.state.workbook import MOST_WEIGHTS
 
 if TYPE_CHECKING:
     from backscope.gui.state.state import AppState
@@ -54,7 +55,7 @@ class Homework(QObject):
         """It waits until all that a change sets off has happened."""
         self._afterwards.timeout.connect(self._keep_together)
         self._document = state.document
-        self._book = Workbook()
+        self._book = KeptWorkbook(state)
         state.opened.connect(self._begin_again)
         state.inputs.replaced.connect(self._lead_again)
         state.playback.changed.connect(self._notice_pass)
@@ -108,6 +109,11 @@ class Homework(QObject):
     def has_answers(self) -> bool:
         return any(self._book.typed.values())
 
+    @property
+    def left_behind(self) -> int:
+        """How many answers `bring_back` has to bring."""
+        return len(self._book.left_behind) if self.sheet else 0
+
     def help_more(self) -> None:
         self._help = (self._book.numbers, self.index, Help(min(self.help + 1, Help.VALUE)))
         self.changed.emit()
@@ -123,7 +129,8 @@ class Homework(QObject):
         if not (solution := self.solution):
             return
         state, depth = self._state, self._state.shown.trace.depth
-        self._index, self._has_begun = min(max(index, 0), len(solution) - 1), True
+        self._stand_at(min(max(index, 0), len(solution) - 1))
+        self._has_begun = True
         key, playback = solution[self._index].key, state.playback
         position, was_at = position_of(key, depth), playback.position
         self.is_chosen, self._is_leading, self._must_lead = True, True, False
@@ -155,6 +162,18 @@ class Homework(QObject):
         self._book.answer(self.index, text)
         self.changed.emit()
 
+    def note_typing(self, text: str) -> None:
+        """What stands in the answer's field. It is entered when its step is left."""
+        self._book.typing = (self.index, text)
+
+    def enter_typing(self) -> None:
+        self._book.enter_typing()
+
+    def bring_back(self) -> None:
+        """Enter the answers that were cleared, or were typed before this run's numbers changed."""
+        self._book.take_over(self._book.left_behind)
+        self.changed.emit()
+
     def forget_answers(self) -> None:
         self._book.forget_answers()
         self.changed.emit()
@@ -167,14 +186,22 @@ class Homework(QObject):
         return Problem.of_trace(trace, self._state.document.run.title)
 
     def show_problem(self, problem: "Problem", *, is_saved: bool = False, replacing: Document | None = None) -> None:
-        """Put a problem on show at its first step. `replacing` closes, unless more was done with it."""
+        """Put a problem on show at its first step.
+
+        `replacing` hands its answers on, and closes unless more was done with it.
+        """
         state = self._state
+        self.enter_typing()
+        answers = self._book.answers if replacing is state.document and self.sheet else {}
         taken = {document.run.title for document in state.documents if document is not replacing}
         title = problem.title or next(name for n in count(1) if (name := f"Problem {n}") not in taken)
         run = replace(problem, title=title).to_run()
         state.show_document(Document.brought(run) if is_saved else Document(run, revision=1))
         if replacing and replacing in state.documents and _is_only_a_problem(replacing):
             state.close_document(replacing)
+        if answers and self.sheet:
+            self._book.take_over(answers)
+            state.notices.tell("Your answers are kept, and checked against the problem as it now is.")
         if self.can_step:
             state.side.show(Page.STEPS)
             self.go_to(0)
@@ -196,6 +223,11 @@ class Homework(QObject):
         if _is_only_a_problem(document := self._state.document):
             document.saved_revision = document.revision
             self.changed.emit()
+
+    def _stand_at(self, index: int) -> None:
+        if index != self._index:
+            self.enter_typing()
+        self._index = index
 
     def _begin_again(self) -> None:
         state = self._state
@@ -249,7 +281,8 @@ class Homework(QObject):
             return
         reached = math.floor(playback.position) + 1 if playback.is_playing else math.ceil(playback.position)
         if position_of(solution[self.index].key, playback.depth) != reached:
-            self._index, self.is_chosen = step_at(solution, reached, state.shown.sample), False
+            self._stand_at(step_at(solution, reached, state.shown.sample))
+            self.is_chosen = False
             state.selection.select(None)  # a whole layer plays, and none of it is to be dimmed
             self.changed.emit()
 

@@ -20,6 +20,7 @@ class Form:
         self.dialog = next(each for each in person.window.findChildren(QDialog) if each.isVisible())
         self.dialog.activateWindow()
         QTest.qWaitForWindowActive(self.dialog)
+        person.wait_until(lambda: self["grid_x"])
 
     def __getitem__(self, name):
         return self.dialog.findChild(QWidget, name)
@@ -186,3 +187,11 @@ def test_a_problem_too_large_for_steps_can_still_be_edited(person):
     person.state.homework.show_problem(seeded_problem(1, (80, 80)))
     assert "no steps" in person.state.notices.current.text and not person.action("show_steps").isEnabled()
     assert Form(person, "edit_problem")["sizes"].text() == "80 80"
+
+
+def test_enter_alone_leads_from_the_last_cell_into_the_check(person):
+    form = Form(person)
+    form.click("Fill in")
+    form["grid_b2"].point_at(0, 0)
+    form.type("0.5", "")
+    assert person.state.values_hidden and person.widget("answer").isVisible()
