@@ -22,6 +22,8 @@ class RunsButton(QWidget):
         self._button.setObjectName("networks")
         self._button.setMinimumWidth(130)
         self._menu.aboutToShow.connect(self._list)
+        # Its entries hold on to their runs, which may be closed.
+        self._menu.aboutToHide.connect(self._menu.clear, Qt.ConnectionType.QueuedConnection)
         self.setLayout(row(self._button))
         state.changed.connect(self._retitle)
         self.limit_width(220)

@@ -1,11 +1,13 @@
 """The right of the window: the inspector, or a page in its place. A page is loaded when it is first asked for."""
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from backscope.gui.actions.focus import TabOrder
 from backscope.gui.actions.table import Actions
 from backscope.gui.inspector.panel import Inspector
 from backscope.gui.state.side import Page
 from backscope.gui.state.state import AppState
+from backscope.gui.theme.measures import INSPECTOR_WIDTH
 
 
 class SidePanel(QStackedWidget):
@@ -14,7 +16,9 @@ class SidePanel(QStackedWidget):
         self._state, self._actions = state, actions
         self._pages: dict[Page, QWidget] = {}
         self.setMinimumWidth(300)
+        TabOrder(state.window)  # the pages, and rows in them, are made after all the rest
         state.side.changed.connect(self._turn)
+        state.side.changed.connect(self._reopen)
         self._turn()
 
     def _turn(self) -> None:
@@ -23,6 +27,13 @@ class SidePanel(QStackedWidget):
             self._pages[page] = self._make(page)
             self.addWidget(self._pages[page])
         self.setCurrentWidget(self._pages[page])
+
+    def _reopen(self) -> None:
+        """A page that is asked for must show, even if the panel was dragged shut."""
+        if isinstance(splitter := self.parentWidget(), QSplitter) and self.isVisible():
+            left, middle, own = splitter.sizes()
+            if not own:
+                splitter.setSizes([left, middle - INSPECTOR_WIDTH, INSPECTOR_WIDTH])
 
     def _make(self, page: Page) -> QWidget:
         match page:

@@ -23,15 +23,18 @@ from backscope.gui.widgets.controls import (
 from backscope.model.network.activations import ACTIVATIONS
 from backscope.model.network.losses import LOSSES
 
+_HEIGHT = 42
+
 
 class TopBar(QFrame):
     def __init__(self, state: AppState, actions: Actions) -> None:
         super().__init__()
         self._state = state
         self.setProperty("role", "bar")
-        self._menu_button, _ = menu_button("Menu", "Everything that Backscope can do (F10)", "icon")
+        self.setFixedHeight(_HEIGHT)  # or a button whose text changes would move the whole window down a little
+        self._menu_button, menu = menu_button("Menu", "Everything that Backscope can do (F10)", "icon")
         self._menu_button.setShortcut("F10")
-        self._menu_button.setMenu(actions.menu)
+        actions.list_in(menu)
         self._reader = button(actions["show_reader"])
         self._description = ShortenedLabel(BODY, role="muted")
         self._description.setIndent(6)

@@ -1,5 +1,6 @@
 """The actions of the pad, the pass, training and the view."""
 
+from backscope.gui.actions.focus import focus_region
 from backscope.gui.actions.spec import Action
 from backscope.gui.state.script import Phase
 from backscope.gui.state.state import AppState
@@ -101,6 +102,10 @@ CORE = (
     Action("zoom_out", "View", "Zoom out", "Zoom out", lambda s: s.selection.zoom(1 / 1.6), ("-",)),
     Action("fit", "View", "Fit the network", "Show the whole network. The wheel zooms, and dragging pans",
            lambda s: s.selection.zoom(0), ("Ctrl+0",), icon="scan"),
+    Action("next_region", "View", "Next region", "Move the keyboard's focus to the next region of the window",
+           lambda s: focus_region(s.window, 1), ("F6",), enabled=lambda s: not s.presenting.is_on, starts_group=True),
+    Action("previous_region", "View", "Previous region", "Move the keyboard's focus to the region before",
+           lambda s: focus_region(s.window, -1), ("Shift+F6",), enabled=lambda s: not s.presenting.is_on),
     _theme("system", "Theme of the system"),
     _theme("dark", "Dark theme"),
     _theme("light", "Light theme"),

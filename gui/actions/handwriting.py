@@ -35,8 +35,7 @@ HANDWRITING = (
            enabled=lambda s: s.inputs.picture and s.inputs.picture.characters),
 
     Action("show_preparation", "Input", "Show the preparation", "Show how a digit is cropped, scaled and centred",
-           lambda s: s.side.toggle(Page.PREPARATION), ("X",),
-           enabled=lambda s: _reads_digits(s) or s.side.page is Page.PREPARATION,
+           lambda s: s.side.toggle(Page.PREPARATION), ("X",), enabled=_reads_digits,
            checked=lambda s: s.side.page is Page.PREPARATION, icon="crop", starts_group=True),
     Action("prepare", "Input", "Crop, scale and centre", "Turn it off to see a small or stray digit misread",
            lambda s: s.inputs.set_prepared(not s.inputs.is_prepared), ("Shift+X",), enabled=_reads_digits,

@@ -19,8 +19,6 @@ class Actions(QObject):
         self.specs = {spec.name: spec for spec in specs}
         self._actions = {name: self._make(spec) for name, spec in self.specs.items()}
         self._looks: dict[str, tuple[str, str, str]] = {}
-        self.menu = self._make_menu()
-        """Every action, under its heading."""
         state.window.addActions(list(self._actions.values()))
         state.changed.connect(self._refresh)
         state.theme_changed.connect(self._refresh)
@@ -29,8 +27,8 @@ class Actions(QObject):
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
 
-    def _make_menu(self) -> QMenu:
-        menu = QMenu(self._state.window)
+    def list_in(self, menu: QMenu) -> None:
+        """Fill a menu with every action, under its heading."""
         for title in MENUS:
             if specs := [spec for spec in self.specs.values() if spec.menu == title]:
                 part = menu.addMenu(title)
@@ -39,7 +37,6 @@ class Actions(QObject):
                     if spec.starts_group:
                         part.addSeparator()
                     part.addAction(self[spec.name])
-        return menu
 
     def _make(self, spec: Action) -> QAction:
         action = QAction(self)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from backscope.gui.actions.table import Actions
@@ -24,6 +25,8 @@ class DataChoice(QWidget):
         self._button.setObjectName("data_set")
         self._button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._menu.aboutToShow.connect(self._list)
+        # Its entries hold on to their data, whose runs may be closed.
+        self._menu.aboutToHide.connect(self._menu.clear, Qt.ConnectionType.QueuedConnection)
         self._summary = label("", SMALL, role="muted", wrap=True)
         self._summary.setObjectName("data_summary")
         self.setLayout(column(self._button, self._summary, spacing=4))

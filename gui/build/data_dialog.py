@@ -54,7 +54,7 @@ class DataDialog(QDialog):
         self._column: str | None = None
         self._task: Task | None = None
         self._attaches = state.building.can_attach
-        self._share = 0.0
+        self._share, self._is_first_reading = 0.0, True
         self.setObjectName("data_dialog")
         self.setWindowTitle("Your own data")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -163,7 +163,9 @@ class DataDialog(QDialog):
         self._show(summary_of(data))
         items = "".join(f"<li style='margin-bottom: 6px'>{html.escape(note)}</li>" for note in data.notes)
         self._notes.setHtml(f"<ul>{items}</ul>")
-        self._accept.setFocus()
+        if self._is_first_reading:  # later ones come from a choice, which keeps the focus
+            self._accept.setFocus()
+        self._is_first_reading = False
 
     def _fail(self, error: BackscopeError) -> None:
         self._show("", str(error).replace(str(self._path.absolute()), self._path.name, 1))
@@ -176,7 +178,8 @@ class DataDialog(QDialog):
         self._show_progress()
         self._notes.clear()
         self._kind.setEnabled(not self._attaches)
-        self._accept.setText("Attach" if self._attaches else "Start a run")
+        title = "Attach" if self._attaches else "Start a run"
+        described(self._accept, title).setText(title)
         self._accept.setEnabled(self._data is not None and not error)
 
     def _show_progress(self) -> None:

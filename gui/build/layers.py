@@ -1,7 +1,6 @@
 """The layers: a row for each, with its width, its activation and its biases."""
 
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -53,7 +52,6 @@ class LayerRow(QWidget):
             "biases": (self._biases.widget, _BIAS - 6),
             "remove": (remove, _REMOVE),
         }
-        self.controls = [widget for widget, _ in parts.values() if widget.focusPolicy() != Qt.FocusPolicy.NoFocus]
         layout = row(spacing=_SPACING)
         self.setLayout(layout)
         for part, (widget, width) in parts.items():
@@ -117,8 +115,6 @@ class LayerEditor(QWidget):
         while len(self._rows) < len(hidden):
             self._rows.append(LayerRow(self._state, len(self._rows)))
             self._hidden.addWidget(self._rows[-1])
-            for before, after in pairwise([self._rows[-2].controls[-1], *self._rows[-1].controls]):
-                self.setTabOrder(before, after)
         # Spare rows are hidden, not deleted: one of them may be in the middle of its own click.
         for index, layer_row in enumerate(self._rows):
             layer_row.setVisible(index < len(hidden))

@@ -59,7 +59,7 @@ class TrainingBand:
         place, shown = self.place, figures_of(self.branch)
         width, top = (place.width() - _FIGURE_WIDTH) / len(shown), place.top() + 7
         lefts = (place.left() + 2 * _FIGURE_WIDTH + number * width for number in range(len(shown)))
-        across = max(width - _FIGURE_WIDTH - 22, 10)
+        across = max(width - _FIGURE_WIDTH - 30, 10)
         return [(each, QRectF(x, top, across, place.height() - 24)) for each, x in zip(shown, lefts, strict=True)]
 
     def draw(self, painter: QPainter, theme: Theme) -> None:

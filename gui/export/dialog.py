@@ -34,7 +34,10 @@ class ExportDialog(QDialog):
         self._kinds = described(QListWidget(), "What to export")
         self._kinds.setObjectName("export_kind")
         self._kinds.addItems([kind.title for kind in KINDS])
-        self._kinds.setStyleSheet("QListWidget { border-radius: 6px; outline: none } ::item { padding: 4px 6px }")
+        self._kinds.setStyleSheet(
+            "QListWidget { border: 1px solid transparent; border-radius: 6px; outline: none } "
+            f"QListWidget:focus {{ border-color: {state.theme.muted} }} ::item {{ padding: 4px 6px }}"
+        )
         self._kinds.setTextElideMode(Qt.TextElideMode.ElideRight)
         self._preview = Preview(state)
         self._note = label("", SMALL + 1, role="muted", wrap=True)

@@ -101,12 +101,14 @@ class Received(QWidget):
         super().__init__()
         self._state = state
         self.setObjectName("received")
-        described(self, "What the network receives", "The pixels that the network receives. Click for the steps (X).")
+        tip = "The pixels that the network receives. For a digit, click to see how they were prepared (X)."
+        described(self, "What the network receives", tip)
         self.setFixedSize(_THUMBNAIL, _THUMBNAIL)
         state.passed.connect(self.update)
 
     def mousePressEvent(self, _event: QMouseEvent) -> None:
-        self._state.side.toggle(Page.PREPARATION)
+        if self._state.shown.signature.reads_digits:
+            self._state.side.toggle(Page.PREPARATION)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if self._state.shown.signature.is_picture:

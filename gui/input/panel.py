@@ -1,6 +1,6 @@
 """The input panel: the pad (or what stands in its place), the samples, and the answer."""
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QMoveEvent, QResizeEvent
 
 from backscope.gui.actions.table import Actions
 from backscope.gui.input.answer import Answer
@@ -58,6 +58,9 @@ class InputPanel(Panel):
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._refresh()
+
+    def moveEvent(self, _event: QMoveEvent) -> None:
+        self.setEnabled(self.x() >= 0)  # a splitter shuts a panel by moving it out of sight, where Tab would follow
 
     def _refresh(self) -> None:
         state, signature = self._state, self._state.shown.signature

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from backscope.gui.actions.table import Actions
 from backscope.gui.input.pictures import colour_image, draw_fitted, ink_image
+from backscope.gui.state.side import Page
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.colours import faded
 from backscope.gui.theme.measures import GAP, PADDING
@@ -18,6 +19,7 @@ _JOB = "preparation"
 _LARGEST = 112
 _ON = "The network learnt from digits that were all the same size and in the middle, so yours is made to match."
 _OFF = "Preparation is off. Draw small, or in a corner: the network has never seen ink there."
+_INVITATION = "Draw a digit, or open a picture, to see its steps. The data's own samples come prepared."
 _SHRUNK = "Only shrunk: not cropped, scaled or centred. This is what the network receives."
 
 
@@ -38,18 +40,22 @@ class PreparationPage(Panel):
             column(row(label("Preparation", TITLE, BOLD), STRETCH, close), self._switch, self._advice, self._steps)
         )
         state.passed.connect(self._refresh)
+        state.opened.connect(self._make_way)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._refresh()
+
+    def _make_way(self) -> None:
+        state = self._state
+        if state.side.page is Page.PREPARATION and not state.timeline.signature.reads_digits:
+            state.side.show(Page.INSPECTOR)
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
         state, inputs, signature = self._state, self._state.inputs, self._state.shown.signature
         self._switch.setChecked(inputs.is_prepared)
-        self._switch.setEnabled(signature.reads_digits)
         self._advice.setText(_ON if inputs.is_prepared else _OFF)
-        self._advice.setVisible(signature.reads_digits)
         set_role(self._advice, "muted" if inputs.is_prepared else "danger")
         if inputs.drawing and not state.shown.is_blank:
             strokes, side = inputs.drawing.arrays, signature.input_shape[0]
@@ -86,7 +92,7 @@ class StepPictures(QWidget):
             if not self.steps:
                 painter.setFont(font(BODY))
                 painter.setPen(QColor(theme.muted))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | wrapped, self._invitation)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | wrapped, _INVITATION)
                 return
             side = min((self.height() + GAP) // len(self.steps) - GAP, _LARGEST)
             for number, step in enumerate(self.steps):
@@ -101,9 +107,3 @@ class StepPictures(QWidget):
                 painter.setFont(font(SMALL + (side > 70)))
                 painter.setPen(QColor(theme.muted))
                 painter.drawText(QRectF(left, top + 19, self.width() - left, side), wrapped, step.caption)
-
-    @property
-    def _invitation(self) -> str:
-        if not self._state.shown.signature.reads_digits:
-            return "This network does not read digits, so nothing is prepared for it."
-        return "Draw a digit, or open a picture, to see its steps. The data's own samples come prepared."

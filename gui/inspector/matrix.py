@@ -156,6 +156,10 @@ class NumberGrid(QAbstractScrollArea):
             self._point_at(None)
         return super().viewportEvent(event)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._point_at(self._first_in_view)
+
     def focusOutEvent(self, _event: QFocusEvent) -> None:
         self._point_at(None)
 
@@ -166,10 +170,8 @@ class NumberGrid(QAbstractScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         move = _ARROWS.get(Qt.Key(event.key()))
         if self.heat and move:
-            first = self._cell_at(QPointF(_LEFT, _ROW)) or (0, 0)
-            row, at = np.clip(
-                np.add(self._cell, move) if self._cell else first, 0, np.subtract(self.heat.values.shape, 1)
-            )
+            wanted = np.add(self._cell, move) if self._cell else self._first_in_view
+            row, at = np.clip(wanted, 0, np.subtract(self.heat.values.shape, 1))
             self._point_at((int(row), int(at)))
             self._reveal(QRectF(at, row, 1, 1))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -178,6 +180,10 @@ class NumberGrid(QAbstractScrollArea):
             copy_item(self._state, self.heat)
         else:
             super().keyPressEvent(event)
+
+    @property
+    def _first_in_view(self) -> Cell:
+        return self._cell_at(QPointF(_LEFT, _ROW)) or (0, 0)
 
     def _cell_at(self, point: QPointF) -> Cell | None:
         if self.heat is None or point.x() < _LEFT or point.y() < _ROW:

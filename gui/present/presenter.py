@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QMenu
 from shiboken6 import isValid
 
 from backscope.gui.actions.table import Actions
@@ -25,7 +25,8 @@ class Presenter(QObject):
         self._state, self._window, self._usual = state, window, usual
         self._before = (window.windowState(), window.geometry(), window.minimumSize(), window.focusWidget())
         self._stage = stage = Stage(state, actions, window)
-        self._menu = actions.menu
+        self._menu = QMenu(stage)
+        actions.list_in(self._menu)
         QShortcut(QKeySequence("F10"), stage).activated.connect(self._show_menu)
         usual.hide()
         window.setMinimumSize(*_LEAST_SCREEN)

@@ -13,7 +13,13 @@ from backscope.gui.widgets.controls import STRETCH, as_tip, column, holding, lab
 
 Row = tuple[str, list[str], str]
 """What it does, its keys, and a longer tip."""
-_COLUMNS, _LONGEST = 3, 34
+_COLUMNS = (
+    ("File", "Edit", "Input"),
+    ("Pass", "Training", "Problem"),
+    ("View", "Help"),
+    ("In the graph", "With the mouse"),
+)
+_LONGEST = 34
 _OF_WIDGETS = {
     "View": {"Open the menu": ["F10"], "Switch network, or start a preset": ["Ctrl+K"]},
     "In the graph": {
@@ -56,12 +62,8 @@ class ShortcutSheet(QDialog):
         self.setObjectName("shortcuts")
         self.setWindowTitle("Shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        columns: list[list[QWidget]] = [[] for _ in range(_COLUMNS)]
-        lengths = [0] * _COLUMNS
-        for title, rows in shortcut_groups(actions).items():
-            shortest = lengths.index(min(lengths))
-            columns[shortest].append(self._group(title, rows))
-            lengths[shortest] += len(rows) + 2
+        groups = shortcut_groups(actions)
+        columns = [[self._group(title, groups[title]) for title in titles] for titles in _COLUMNS]
         sheet = holding(row(*(column(*each, STRETCH, spacing=2 * GAP) for each in columns), spacing=28, margin=20))
         scroller = QScrollArea(widgetResizable=True)
         scroller.setAccessibleName("Shortcuts")

@@ -39,6 +39,8 @@ class BranchMenu(QWidget):
         )
         self._button.setObjectName("branches")
         self._menu.aboutToShow.connect(self._list)
+        # Its entries hold on to their runs, which may be closed.
+        self._menu.aboutToHide.connect(self._menu.clear, Qt.ConnectionType.QueuedConnection)
         self._changes = QMenu("Go to a change", self._button)
         self.setLayout(row(self._button))
         state.theme_changed.connect(self._recolour)

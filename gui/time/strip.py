@@ -83,7 +83,7 @@ class TimeStrip(Panel):
         self._pace.setCurrentIndex(list(Pace).index(state.training.pace))
         epoch, offset = plan.place(timeline.step)
         batch = -(-offset // plan.batch_size)
-        self._epoch.setText(f"{epoch} + {batch}/{plan.steps_per_epoch}" if offset else str(epoch))
+        self._epoch.setText(f"{epoch:,} + {batch}/{plan.steps_per_epoch}" if offset else f"{epoch:,}")
         self._batch.setText("Epochs + batches" if offset else "Epoch")
         self._score_name.setText(shown[-1].test_title(timeline.run))
         self._score.setText(shown[-1].test_text(None if state.values_hidden else state.metric))

@@ -22,7 +22,7 @@ def pixels_near(widget, colour):
 
 
 def epoch(person):
-    return int(person.text("epoch").split()[0])
+    return int(person.text("epoch").split()[0].replace(",", ""))
 
 
 def test_it_opens_on_a_digit_that_it_is_not_quite_sure_of(person):

@@ -35,9 +35,11 @@ def test_it_shows_the_default_target_and_the_notes_and_starts_a_run(person, tabl
 def test_another_target_can_be_picked_and_read_as_a_quantity(person, table):
     open_data(person.state, table)
     person.settle()
+    person.widget("data_target").setFocus()
     QTest.keyClick(person.widget("data_target"), Qt.Key.Key_Home)
     person.settle()
     assert person.text("data_status").endswith("7 classes")
+    assert person.widget("data_dialog").focusWidget() is person.widget("data_target")
     QTest.keyClick(person.widget("data_task"), Qt.Key.Key_Down)
     person.settle()
     press(person, "data_accept")
