@@ -19,10 +19,11 @@ from backscope.model.data.loading import load_data
 from backscope.model.errors import BackscopeError, naming
 from backscope.model.exchange.exporting import require_run_name
 from backscope.model.exchange.matching import attach_data
+from backscope.model.exchange.opening import READERS
 from backscope.model.exchange.subject import Subject
 from backscope.model.files.atomic import require_writable, same_file
 from backscope.model.files.manifest import View
-from backscope.model.files.run_file import load_run, require_not_data, save_run
+from backscope.model.files.run_file import SUFFIX, load_run, require_not_data, save_run
 from backscope.model.numbers import figures, percent
 from backscope.model.presets.catalogue import PRESETS, preset_named
 from backscope.model.training.metrics import Metric
@@ -97,6 +98,9 @@ def _begin(arguments: argparse.Namespace, changes: dict[str, Any]) -> Run:
 
 
 def _resume(arguments: argparse.Namespace, changes: dict[str, Any]) -> tuple[Run, View]:
+    if arguments.resume.suffix.lower() in READERS:
+        advice = f"backscope export --model {arguments.resume} {arguments.resume.with_suffix(SUFFIX)}"
+        raise BackscopeError(f"{arguments.resume}: --resume takes a run; make this network one with `{advice}`")
     run, view = load_run(arguments.resume)
     if arguments.data:
         with progress_bar("Reading") as report:

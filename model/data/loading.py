@@ -22,6 +22,7 @@ _IMAGE = "it is one image; give the folder that holds a folder of images for eac
 _NOT_READ = {
     **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), _SPREADSHEET),
     **dict.fromkeys((".png", ".jpg", ".jpeg"), _IMAGE),
+    **dict.fromkeys((".backscope", ".onnx", ".safetensors"), "it holds a network, not data"),
     **dict.fromkeys((".zip", ".tar", ".tgz"), "unpack it first"),
     **dict.fromkeys((".json", ".parquet", ".npy", ".pkl", ".h5", ".mat"), "save the data as CSV or .npz"),
 }

@@ -144,3 +144,10 @@ def test_a_loaded_run_is_evaluated_on_its_own_file(tmp_path):
     run = train(write_table(tmp_path / "t.csv", 60), target="b", epochs=2)
     save(run, tmp_path / "a.backscope")
     assert evaluate(load(tmp_path / "a.backscope")).loss == run.branches[0].metrics[-1].test_loss
+
+
+def test_a_network_in_the_place_of_a_run_or_of_data_is_not_called_damaged(backscope, older):
+    network = older.with_suffix(".onnx")
+    assert backscope("export", "--model", older, network).status == 0
+    assert f"backscope export --model {network} {older}" in backscope("train", "--resume", network).err
+    assert "a network, not data" in backscope("train", "--data", older).err
