@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QSizePolicy, QSpinBox, QToolButton, QWidget
 
 from backscope.gui.homework.files import choose_problem
@@ -78,9 +78,8 @@ class ProblemDialog(QDialog):
         )
         self.setLayout(column(row(form, self._numbers, spacing=3 * GAP), self._message, buttons, margin=2 * GAP))
         self.setMinimumSize(880, 560)
-        self.resize(900, min(700, state.window.height() - 30))
+        self.resize(1000, min(700, state.window.height() - 30))
         self._show_form(None)
-        QTimer.singleShot(0, self, self._numbers.refresh)  # the grids take as long to make as all the rest
         self._sizes.setFocus()
         self._sizes.selectAll()
 
@@ -98,6 +97,10 @@ class ProblemDialog(QDialog):
     def reject(self) -> None:
         self._settle()
         super().reject()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if not self._numbers.grids:  # they take as long to make as all the rest, so they wait until that shows
+            QTimer.singleShot(0, self, self._numbers.refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

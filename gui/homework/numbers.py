@@ -38,10 +38,21 @@ class Numbers(QScrollArea):
         self._sizes: tuple[int, ...] = ()
 
     def refresh(self) -> None:
+        if self._draft.sizes == self._sizes:
+            self._update()
+            return
+        self._sizes, page = self._draft.sizes, self._build()
+        self._update()  # on show, each part that it hides or resizes would have the page laid out again
+        self.setWidget(page)
+        for earlier, later in pairwise(self._stops):
+            self.setTabOrder(earlier, later)
+
+    def point_at(self, grid: Grid, row: int, column: int) -> None:
+        self.ensureWidgetVisible(self.grids[grid], 0, 4 * GAP)
+        self.grids[grid].point_at(row, column)
+
+    def _update(self) -> None:
         draft = self._draft
-        if draft.sizes != self._sizes:
-            self._sizes = draft.sizes
-            self._build()
         for grid, view in self.grids.items():
             view.refresh()
             shown = {"y": draft.goal != "forward", "b": grid.layer not in draft.without_biases}
@@ -49,11 +60,7 @@ class Numbers(QScrollArea):
         for update in self._updates:
             update()
 
-    def point_at(self, grid: Grid, row: int, column: int) -> None:
-        self.ensureWidgetVisible(self.grids[grid], 0, 4 * GAP)
-        self.grids[grid].point_at(row, column)
-
-    def _build(self) -> None:
+    def _build(self) -> QWidget:
         self.grids, self._boxes, self._updates, self._stops = {}, {}, [], [self._after]
         draft = self._draft
         samples = self._pair(Grid("x"), Grid("y"))
@@ -61,9 +68,7 @@ class Numbers(QScrollArea):
         layout = column(label("How are your weight matrices laid out?", BODY, BOLD), *choices, spacing=5)
         page = column(samples, layout, *map(self._layer, draft.layers), STRETCH, spacing=2 * GAP)
         page.setContentsMargins(0, 0, GAP, 0)
-        self.setWidget(holding(page))
-        for earlier, later in pairwise(self._stops):
-            self.setTabOrder(earlier, later)
+        return holding(page)
 
     def _layout_choice(self, name: str, title: str) -> QRadioButton:
         choice = described(QRadioButton(title), title, "It holds for every W. Changing it turns the grids")

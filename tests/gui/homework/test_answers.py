@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from backscope.model.problems.problem import Problem
 from backscope.model.problems.problem_file import save_problem
@@ -65,7 +65,7 @@ def test_a_mended_problem_keeps_its_answers_and_its_values_hidden(student):
     dialog = student.window.findChild(QDialog, "problem_dialog")
     dialog.activateWindow()
     QTest.qWaitForWindowActive(dialog)
-    student.settle()
+    student.wait_until(lambda: dialog.findChild(QWidget, "grid_x"))
     student.widget("grid_x").point_at(0, 0)
     student.key(Key.Key_4)
     student.key(Key.Key_Return)
