@@ -9,13 +9,14 @@ from backscope.gui.inspector.follower import Follower
 from backscope.gui.inspector.question import Question
 from backscope.gui.inspector.sheet import Sheet
 from backscope.gui.state.inspecting import Tab
+from backscope.gui.state.selection import WholeLayer
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.measures import INSPECTOR_WIDTH
 from backscope.gui.theme.type import BODY
 from backscope.model.explain.overview import in_brief
 from backscope.model.explain.parts import Explanation, Phase, Section, Table, Terms
 
-_SHRINK = 0.9
+_SHRINK, _READABLE = 0.9, 0.8
 
 
 class Arithmetic(Sheet):
@@ -26,7 +27,9 @@ class Arithmetic(Sheet):
 
     def __init__(self, state: AppState, size: int) -> None:
         super().__init__(state)
-        self._size = size
+        self._size, self._whole = size, self.explanation
+        self._may_shorten = False
+        """A layer's forward pass says one thing in several ways, and the last give way to type that can be read."""
         self.setAccessibleName("Arithmetic")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.follower = Follower(self, state, _ask)
@@ -43,6 +46,13 @@ class Arithmetic(Sheet):
         return QSize(INSPECTOR_WIDTH, INSPECTOR_WIDTH) * (self._size / BODY)
 
     def lay_out(self) -> None:
+        self.explanation = self._whole
+        self._shrink_to_fit()
+        while self._may_shorten and self.magnification < _READABLE and len(self.explanation.sections) > 1:
+            self.explanation = replace(self._whole, sections=self.explanation.sections[:-1])
+            self._shrink_to_fit()
+
+    def _shrink_to_fit(self) -> None:
         self.magnification = min(self._size / BODY, max(self.width() / INSPECTOR_WIDTH, 0.8))
         super().lay_out()
         while self.full_height * self.magnification > self.height() and self.magnification > 0.7:
@@ -63,7 +73,11 @@ class Arithmetic(Sheet):
             sections = next(filter(None, (in_brief(explanation, each) for each in earlier)), [])
             if sections:
                 sections[0] = replace(sections[0], title=f"{question.heading}: {sections[0].title}")
-        self.show_explanation(replace(explanation, sections=tuple(_without_paths(sections))))
+        self._whole = replace(explanation, sections=tuple(_without_paths(sections)))
+        self._may_shorten = isinstance(question.part, WholeLayer) and all(
+            own.phase is Phase.FORWARD for own in sections
+        )
+        self.show_explanation(self._whole)
 
 
 def _without_paths(sections: list[Section]) -> list[Section]:

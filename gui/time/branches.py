@@ -93,6 +93,7 @@ class Legend(QWidget):
             entry.setStyleSheet("min-height: 12px; padding: 0 4px")
         for entry in self._entries:
             entry.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._entries[0].setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the branch on show leads nowhere
         self.setLayout(row(*self._entries, self._stop, STRETCH, spacing=6))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         state.changed.connect(self._refresh)

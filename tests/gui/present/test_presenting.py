@@ -4,7 +4,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser, QToolButton, QWidget
 
 from backscope.gui.actions.catalogue import ACTIONS
+from backscope.gui.inspector.arithmetic import Arithmetic
 from backscope.gui.state.script import Phase
+from backscope.gui.state.selection import WholeLayer
 
 Key = Qt.Key
 
@@ -126,3 +128,14 @@ def test_about_gives_the_version_and_the_credits(person):
     about = person.widget("about")
     assert any(each.text().startswith("Backscope 0.") for each in about.findChildren(QLabel))
     assert "LeCun" in about.findChild(QTextBrowser).toPlainText()
+
+
+def test_a_large_layer_says_less_where_its_type_would_be_too_small(person):
+    person.state.selection.select(WholeLayer(1))
+    present(person)
+    arithmetic = person.window.findChild(Arithmetic)
+    assert "In one line" in arithmetic.text() and arithmetic.magnification >= 0.8
+    short = arithmetic.text()
+    person.widget("stage").resize(1280, 1400)
+    person.settle()
+    assert len(arithmetic.text()) > len(short)
