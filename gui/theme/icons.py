@@ -12,6 +12,7 @@ from backscope.gui.theme.measures import ICON
 _SOLID = {"play", "pause"}
 
 
+@cache  # Qt also keeps a scaled copy of each icon that it has ever drawn
 def icon(name: str, colour: str, disabled: str | None = None) -> QIcon:
     result = QIcon()
     for mode, tint in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled)):
@@ -24,7 +25,6 @@ def application_icon() -> QIcon:
     return QIcon(_pixmap("backscope", "", 128))
 
 
-@cache
 def _source(name: str) -> str:
     text = (ASSETS / "icons" / f"{name}.svg").read_text("utf-8")
     return text.replace('fill="none"', 'fill="currentColor"') if name in _SOLID else text
