@@ -150,6 +150,8 @@ class Saving(QObject):
             fate = f"What was done since {document.path.name} was saved is lost otherwise."
         elif document.is_reader:
             fate = "Your changes go into a file of their own. The reader that comes with Backscope stays as it is."
+        elif not branch.end:
+            fate = "It has not been saved."
         else:
             fate = f"It has reached epoch {round(branch.epochs_at(branch.end), 2):g}, and has not been saved."
         ask(

@@ -15,8 +15,9 @@ def caption(shown: Pass, position: float, *, is_asking: bool = False, values_hid
         invitation = "Draw a digit" if shown.signature.reads_digits else "Choose an input"
         return f"{invitation} to send it through. The edges show the weights."
     if is_asking:
-        kind = "digit" if shown.signature.reads_digits else "class"
-        return f"Backward needs the right answer: click the {kind} that you meant, on the right."
+        if shown.signature.reads_digits:
+            return "Backward needs the right answer: click the digit that you meant, on the right, or type it."
+        return "Backward needs the right answer: click the class that you meant, on the right."
     beat, is_over = script(shown.trace.depth)[math.ceil(position)], float(position).is_integer()
     if is_over and not values_hidden and (outcome := _outcome(shown, beat)):
         return outcome

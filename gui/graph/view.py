@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
+    QFocusEvent,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -23,6 +24,7 @@ from backscope.gui.graph.scene import Scene
 from backscope.gui.graph.walking import KEYS, walked
 from backscope.gui.state.selection import Neuron, Part, exists
 from backscope.gui.state.state import AppState
+from backscope.gui.theme.measures import RADIUS
 from backscope.model.arrays import Report
 
 _QUICK_PIXELS = 2_200_000
@@ -41,7 +43,7 @@ class NetworkView(QWidget):
         self._asked: tuple[Scene, set[int]] | None = None
         self._pointer: QPointF | None = None
         self._pressed: QPointF | None = None
-        self._is_dragging = False
+        self._is_dragging = self._is_tabbed_to = False
         self.setObjectName("network_view")
         self.setAccessibleName("The network")
         self.setAccessibleDescription(KEYS)
@@ -92,7 +94,20 @@ class NetworkView(QWidget):
         self._camera = self._camera.zoomed(zoom, about)
         self.update()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+            self._is_tabbed_to = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        super().focusInEvent(event)
+
     def paintEvent(self, _event: QPaintEvent) -> None:
+        self._paint()
+        if self._is_tabbed_to and self.hasFocus():
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QColor(self._state.theme.muted))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), RADIUS, RADIUS)
+
+    def _paint(self) -> None:
         scene, position = self.scene, self._state.playback.position
         is_large = self._state.is_large or scene.width * scene.height * scene.scale**2 > _QUICK_PIXELS
         if not is_large or self._prepare(scene, position):
@@ -137,7 +152,7 @@ class NetworkView(QWidget):
         return is_ready
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed, self._is_dragging = event.position(), False
+        self._pressed, self._is_dragging, self._is_tabbed_to = event.position(), False, False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed is None:

@@ -10,6 +10,7 @@ from backscope.gui.theme.measures import GAP, RADIUS
 
 def dress(window: QWidget, theme: Theme) -> None:
     """Dress a window, with its dialogs and menus."""
+    window.setStyleSheet("")  # replacing a sheet restyles each widget once for every ancestor, which is slower
     window.setPalette(_palette(theme))
     window.setStyleSheet(_sheet(theme))
 
@@ -66,10 +67,15 @@ def _sheet(t: Theme) -> str:
         background: {t.text}; color: {t.background}; }}
     QToolButton[role="primary"]:hover, QPushButton[role="primary"]:hover, QPushButton:default:hover {{
         background: {t.muted}; }}
-    QToolButton[role="primary"]:focus, QPushButton:default:focus {{ border-color: {t.forward.positive}; }}
     QToolButton[role="primary"]:disabled, QPushButton:disabled {{ background: {t.control}; color: {t.faint}; }}
     QToolButton[role="forward"]:checked {{ background: {t.forward.positive}; color: {t.background}; }}
     QToolButton[role="backward"]:checked {{ background: {t.gradient.positive}; color: {t.background}; }}
+    QToolButton[role="primary"]:focus, QToolButton[role="update"]:checked:focus {{
+        border: 2px solid {t.forward.positive}; padding: 3px 7px; }}
+    QToolButton[role="forward"]:checked:focus, QToolButton[role="backward"]:checked:focus {{
+        border: 2px solid {t.text}; padding: 3px 7px; }}
+    QPushButton[role="primary"]:focus, QPushButton:default:focus {{
+        border: 2px solid {t.forward.positive}; padding: 3px 13px; }}
     QToolButton[role="menu"], QComboBox {{ padding-right: 22px; }}
     QToolButton::menu-indicator {{ image: none; width: 0; }}
     QToolButton[role="menu"]::menu-indicator {{
@@ -82,7 +88,7 @@ def _sheet(t: Theme) -> str:
 
     QLineEdit, QAbstractSpinBox, QPlainTextEdit {{
         background: {t.well}; border: 1px solid {t.line}; border-radius: 6px; padding: 4px 6px; min-height: 20px; }}
-    QLineEdit:focus, QAbstractSpinBox:focus, QPlainTextEdit:focus {{ border-color: {t.muted}; }}
+    QLineEdit:focus, QAbstractSpinBox:focus, QPlainTextEdit:focus {{ border-color: {t.text}; }}
     QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ border: none; width: 18px; }}
     QAbstractSpinBox::up-arrow {{ image: url("{icons}/chevron-up-grey.svg"); width: 12px; height: 12px; }}
     QAbstractSpinBox::down-arrow {{ image: url("{icons}/chevron-down-grey.svg"); width: 12px; height: 12px; }}
@@ -92,6 +98,7 @@ def _sheet(t: Theme) -> str:
     QCheckBox::indicator:checked {{ image: url("{icons}/check-grey.svg"); }}
     QRadioButton::indicator:checked {{ background: {t.text}; }}
     QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {t.text}; }}
+    QRadioButton::indicator:checked:focus {{ border: 2px solid {t.forward.positive}; width: 12px; height: 12px; }}
     QProgressBar {{ background: {t.well}; border: none; border-radius: 3px; max-height: 6px; }}
     QProgressBar::chunk {{ background: {t.muted}; border-radius: 3px; }}
 

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from backscope.gui.theme.measures import GAP, ICON, PADDING
+from backscope.gui.theme.measures import CONTROL_HEIGHT, GAP, ICON, PADDING
 from backscope.gui.theme.type import BODY, MEDIUM, REGULAR, font
 
 T = TypeVar("T")
@@ -114,7 +114,7 @@ def plain_button(text: str, tip: str, clicked: Callable[[], object], role: str =
 
 
 def dialog_button(text: str, tip: str, clicked: Callable[[], object], *, is_default: bool = False) -> QPushButton:
-    result = described(QPushButton(as_menu_text(text), autoDefault=False, default=is_default), text, tip)
+    result = described(QPushButton(as_menu_text(text), default=is_default), text, tip)
     result.clicked.connect(lambda: clicked())
     return result
 
@@ -187,6 +187,7 @@ def _tool_button(role: str) -> QToolButton:
     result.setProperty("role", role)
     result.setFont(font(BODY, MEDIUM))
     result.setIconSize(QSize(ICON, ICON))
+    result.setMaximumHeight(CONTROL_HEIGHT)  # Qt would make some 3 px taller than the boxes beside them
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click must not leave Space aimed at the button
     return result
 

@@ -37,9 +37,14 @@ class Track(QAbstractSlider):
             painter.drawRoundedRect(QRectF(left, y - 2.5, right - left, 5), 2.5, 2.5)
 
     def draw_handle(self, painter: QPainter, share: float, y: float, theme: Theme) -> None:
-        painter.setPen(QPen(QColor(theme.faint), 3) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+        centre, radius = QPointF(self.x_of(share), y), 5 if self.hasFocus() else 7
+        if self.hasFocus():
+            painter.setPen(QPen(QColor(theme.text), 1.5))
+            painter.setBrush(QColor(theme.panel))
+            painter.drawEllipse(centre, 8, 8)
+        painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.text))
-        painter.drawEllipse(QPointF(self.x_of(share), y), 7, 7)
+        painter.drawEllipse(centre, radius, radius)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(True)

@@ -117,6 +117,19 @@ def test_the_keyboard_reaches_neurons_and_weights(person):
     assert person.state.selection.part == Edge(2, 127, 1)
 
 
+def test_the_graph_is_outlined_only_when_it_was_tabbed_to(person):
+    view = person.widget("network_view")
+
+    def is_outlined():
+        return view.grab().toImage().pixelColor(0, view.height() // 2).name() == person.state.theme.muted
+
+    assert view.hasFocus() and not is_outlined()
+    person.key(Qt.Key.Key_Tab)
+    assert not is_outlined()
+    person.key(Qt.Key.Key_Backtab)
+    assert is_outlined()
+
+
 def test_zoom_keeps_the_point_under_the_pointer_and_fit_undoes_zoom_and_pan(person):
     view, neuron = person.widget("network_view"), Neuron(1, 60)
     at, pitch = view.point_of(neuron), view.scene.layout.columns[1].pitch
