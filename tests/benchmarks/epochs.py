@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import time
 import warnings
 
 import numpy as np
@@ -20,17 +21,15 @@ CASES = [
     ((512, 256), 128, {"sgd": 1, "adam": 1.3}),
 ]
 RATES = {"sgd": 0.05, "adam": 0.001}
-EPOCHS = 3
+EPOCHS = 7
 
 
 def backscope(hidden, batch, optimizer):
     settings = Settings(hidden=hidden, batch_size=batch, optimizer=optimizer, lr=RATES[optimizer], schedule="constant")
     run = Run.begin(mnist(), settings)
-    return statistics.median(progress.seconds for progress in train_run(run, run.branches[0], EPOCHS, early=False))
-
-
-def timed(epoch):
-    return statistics.median(seconds(epoch) for _ in range(EPOCHS))
+    while True:
+        (progress,) = train_run(run, run.branches[0], 1, early=False)
+        yield progress.seconds
 
 
 def pytorch(hidden, batch, optimizer, threads, x, y):
@@ -38,7 +37,6 @@ def pytorch(hidden, batch, optimizer, threads, x, y):
     import torch
     from torch import nn
 
-    torch.set_num_threads(threads)
     x, y = torch.from_numpy(x), torch.from_numpy(y)
     net = nn.Sequential(nn.Linear(784, hidden[0]), nn.ReLU(), nn.Linear(*hidden), nn.ReLU(), nn.Linear(hidden[1], 10))
     rule = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[optimizer](net.parameters(), RATES[optimizer], fused=True)
@@ -49,7 +47,9 @@ def pytorch(hidden, batch, optimizer, threads, x, y):
             nn.functional.cross_entropy(net(x.index_select(0, rows)), y.index_select(0, rows)).backward()
             rule.step()
 
-    return timed(epoch)
+    while True:
+        torch.set_num_threads(threads)
+        yield seconds(epoch)
 
 
 def scikit_learn(hidden, batch, optimizer, threads, x, y):
@@ -64,8 +64,20 @@ def scikit_learn(hidden, batch, optimizer, threads, x, y):
         momentum=0,
         nesterovs_momentum=False,
     )
-    with threadpool_limits(threads, "blas"), warnings.catch_warnings(action="ignore"):
-        return timed(lambda: net.partial_fit(x, y, classes=np.arange(10)))
+    while True:
+        with threadpool_limits(threads, "blas"), warnings.catch_warnings(action="ignore"):
+            taken = seconds(lambda: net.partial_fit(x, y, classes=np.arange(10)))
+        yield taken
+
+
+def in_turns(trainers):
+    """Each one's median epoch. They take turns, so that a slow spell of the machine falls on all alike."""
+    times = {name: [] for name in trainers}
+    for _ in range(EPOCHS):
+        for name, epochs in trainers.items():
+            time.sleep(0.2)  # until the threads of the one before have stopped spinning
+            times[name].append(next(epochs))
+    return {name: statistics.median(each) for name, each in times.items()}
 
 
 def measure():
@@ -73,12 +85,13 @@ def measure():
     counts = sorted({1, 2, os.cpu_count()})
     for hidden, batch, targets in CASES:
         for optimizer, target in targets.items():
-            ours = backscope(hidden, batch, optimizer)
-            peers = {
+            trainers = {
                 f"{name}, {threads} thread{'s' * (threads > 1)}": peer(hidden, batch, optimizer, threads, x, y)
                 for name, peer in (("PyTorch", pytorch), ("scikit-learn", scikit_learn))
                 for threads in counts
             }
+            peers = in_turns(trainers | {"ours": backscope(hidden, batch, optimizer)})
+            ours = peers.pop("ours")
             best = min(peers, key=peers.get)
             work = f"MNIST epoch, {hidden[0]}-{hidden[1]}, batch {batch}, {optimizer}"
             yield (
