@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from backscope.gui.actions.focus import TabOrder
 from backscope.gui.actions.table import Actions
 from backscope.gui.inspector.panel import Inspector
 from backscope.gui.state.side import Page
@@ -16,7 +15,6 @@ class SidePanel(QStackedWidget):
         self._state, self._actions = state, actions
         self._pages: dict[Page, QWidget] = {}
         self.setMinimumWidth(300)
-        TabOrder(state.window)  # the pages, and rows in them, are made after all the rest
         state.side.changed.connect(self._turn)
         state.side.changed.connect(self._reopen)
         self._turn()

@@ -5,6 +5,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QMainWindow, QSplitter, QWidget
 
 from backscope.gui.actions.catalogue import ACTIONS
+from backscope.gui.actions.focus import TabOrder
 from backscope.gui.actions.table import Actions
 from backscope.gui.files.drops import Drops
 from backscope.gui.files.recent_menu import RecentMenu
@@ -40,6 +41,7 @@ class MainWindow(QMainWindow):
         self.actions_table = actions = Actions(state, ACTIONS)
         actions["open_recent"].setMenu(RecentMenu(state))
         Drops(state)
+        TabOrder(self)
         self._is_leaving = False
 
         view = NetworkView(state)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from backscope.gui.homework.kept_workbook import KeptWorkbook
 from backscope.gui.state.document import Document
+from backscope.gui.state.kept_workbook import KeptWorkbook
 from backscope.gui.state.side import Page
 from backscope.gui.state.workbook import MOST_WEIGHTS
 

@@ -60,6 +60,13 @@ def test_answers_are_there_when_the_problem_is_opened_in_a_later_window(student,
     assert begin(launch).text("score") == ""
 
 
+def test_answers_as_they_were_first_released_still_open(launch, home):
+    """The name comes from how the problem's parts print, so a new field in one of them would lose the file."""
+    (home / "answers").mkdir(parents=True)
+    (home / "answers" / "14bef450550d8c0c1574a9a1cea2d8c3.json").write_text('[[["z",1,0,null,0],"6"]]')
+    assert begin(launch).text("score") == "1 of 1 right"
+
+
 def test_a_mended_problem_keeps_its_answers_and_its_values_hidden(student):
     student.action("edit_problem").trigger()
     dialog = student.window.findChild(QDialog, "problem_dialog")
