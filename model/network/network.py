@@ -170,7 +170,7 @@ class Network:
     def with_parameter(self, index: int, value: float) -> "Network":
         parameters = self.parameters.copy()
         parameters[index] = finite_array(value, "a weight or bias", parameters.dtype)
-        return self.like(parameters)
+        return self.like(frozen(parameters))
 
     def with_neuron(self, layer: int, neuron: int, *, on: bool) -> "Network":
         """The network with one hidden neuron switched on or off."""

@@ -215,7 +215,8 @@ class Run:
         architecture = network.architecture if network else parent.plan.architecture
         architecture = msgspec.structs.replace(architecture, activations=settings.activations())
         if network and network.parameters is not at.parameters:
-            at = replace(at, parameters=frozen(network.parameters.astype(settings.dtype)))
+            values = network.parameters
+            at = replace(at, parameters=frozen(values.astype(settings.dtype, copy=values.flags.writeable)))
         if settings.optimizer != before.optimizer:
             at = replace(at, moments=(), updates=0)
         note = note or ", ".join(describe_changes(before, settings))
