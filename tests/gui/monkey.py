@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -75,7 +75,7 @@ class Monkey:
             assert time.monotonic() < deadline, "the window never came to rest"
             state.training.pause()
             state.playback.pause()
-            QTest.qWait(5)
+            _wait(5)
             is_at_rest = not state.jobs.is_busy() and not state.playback.is_playing and state.training.goal is None
             is_at_rest = is_at_rest and (view.is_up_to_date or not view.isVisible())
         trace = state.shown.trace
@@ -113,7 +113,7 @@ class Monkey:
         self.state.playback.play_to(self.state.playback.limit)
         if self.state.training.can_train and not self.state.training.is_running:
             self.state.training.start()
-        QTest.qWait(30)
+        _wait(30)
 
     def _control(self, top):
         def is_control(widget):
@@ -193,6 +193,13 @@ class Monkey:
             self.rng.choice(KEYS),
             self.rng.choice([Qt.KeyboardModifier.NoModifier] * 3 + [Qt.KeyboardModifier.ShiftModifier]),
         )
+
+
+def _wait(milliseconds):
+    """QTest.qWait would hold the interpreter's lock, and so starve the jobs."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
 
 
 def _picture(scene, position):
