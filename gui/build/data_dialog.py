@@ -14,6 +14,7 @@ from backscope.gui.widgets.controls import (
     ShortenedLabel,
     choice_box,
     column,
+    combo_box,
     described,
     dialog_button,
     label,
@@ -66,7 +67,7 @@ class DataDialog(QDialog):
         self._use = choice_box(
             "Use it for", "The network on show has no data, and would keep its weights", uses, self._use_for
         )
-        self._target = described(QComboBox(), "Target column", "The column to predict. The others are the inputs")
+        self._target = combo_box("Target column", "The column to predict. The others are the inputs")
         self._target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._target.setMaxVisibleItems(20)
         self._target.activated.connect(self._predict)

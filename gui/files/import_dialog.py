@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QScrollArea, QWidget
 
 from backscope.gui.files.choice_group import ChoiceGroup
 from backscope.gui.files.run_data import ask_for_data
@@ -19,7 +19,7 @@ from backscope.gui.widgets.controls import (
     STRETCH,
     ShortenedLabel,
     column,
-    described,
+    combo_box,
     dialog_button,
     holding,
     label,
@@ -61,7 +61,7 @@ class ImportDialog(QDialog):
         self._status.setObjectName("import_status")
         self._data_title = ShortenedLabel()
         self._source = DataSource("")
-        self._target = described(QComboBox(), "Target column", "The column that this network predicts")
+        self._target = combo_box("Target column", "The column that this network predicts")
         self._target.textActivated.connect(self._choose_target)
         self._target.setMaximumWidth(180)
         self._target.hide()

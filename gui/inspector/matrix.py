@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QComboBox, QFrame, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from backscope.gui.inspector.blocks import phase_pair
 from backscope.gui.inspector.clipboard import copy_item, open_copy_menu
@@ -26,7 +26,7 @@ from backscope.gui.state.inspecting import part_of
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.colours import image_of
 from backscope.gui.theme.type import SMALL, TINY, text_width
-from backscope.gui.widgets.controls import column, described, label
+from backscope.gui.widgets.controls import column, combo_box, described, label
 from backscope.gui.widgets.text import write
 from backscope.model.explain.parts import Explanation, HeatMap, Phase
 from backscope.model.explain.render import plain_text
@@ -47,7 +47,7 @@ class MatrixPage(QWidget):
         self._state = state
         self._maps: list[tuple[HeatMap, Phase]] = []
         self._names: list[str] = []
-        self._choice = described(QComboBox(), "Matrix", "Which of the layer's matrices and vectors is shown")
+        self._choice = combo_box("Matrix", "Which of the layer's matrices and vectors is shown")
         self._choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._choice.activated.connect(state.inspecting.show_matrix)
         self._choice.setObjectName("inspector_matrix_choice")

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QShowEvent
-from PySide6.QtWidgets import QComboBox
 
 from backscope.gui.graph.names import layer_name
 from backscope.gui.lab.scatter import Scatter, truth_of
@@ -14,7 +13,7 @@ from backscope.gui.state.inputs import Drawing
 from backscope.gui.state.state import AppState
 from backscope.gui.theme.colours import faded
 from backscope.gui.theme.type import BOLD, SMALL, TINY, text_width
-from backscope.gui.widgets.controls import choice_box, column, described, row
+from backscope.gui.widgets.controls import choice_box, column, combo_box, row
 from backscope.gui.widgets.dots import class_colours, draw_marker, quantity_colours, series_colour
 from backscope.gui.widgets.text import write
 from backscope.model.analysis.decision_map import span_of
@@ -152,7 +151,7 @@ class MapSection(Section):
         self._layer: int | None = None
         """None is the last hidden layer."""
         self._method: Method = "t-SNE"
-        self._layers = described(QComboBox(), "Layer of the map", "The layer whose activations are mapped")
+        self._layers = combo_box("Layer of the map", "The layer whose activations are mapped")
         self._layers.setObjectName("map_layer")
         self._layers.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._layers.activated.connect(self._choose_layer)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
+    QStyledItemDelegate,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -144,9 +145,15 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip(" ,:") + "…"
 
 
+def combo_box(name: str, tip: str) -> QComboBox:
+    box = described(QComboBox(), name, tip)
+    box.setItemDelegate(QStyledItemDelegate(box))  # Qt replaces its own at each switch of theme, and frees none
+    return box
+
+
 def choice_box(name: str, tip: str, choices: Mapping[str, T], chosen: Callable[[T], object]) -> QComboBox:
     """A box of `choices` by title. `chosen` is called only when the user picks one."""
-    box, values = described(QComboBox(), name, tip), list(choices.values())
+    box, values = combo_box(name, tip), list(choices.values())
     box.addItems(list(choices))
     box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     box.setMaxVisibleItems(20)

@@ -3,7 +3,7 @@
 import gc
 import weakref
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 
 from backscope.gui.state.side import Page
@@ -80,3 +80,14 @@ def test_no_menu_keeps_a_closed_run(launch):
     person.settle()
     gc.collect()
     assert closed() is None
+
+
+def test_switching_theme_leaves_no_objects_behind(person):
+    def objects_after_switching():
+        for name in ("theme_light", "theme_dark"):
+            person.action(name).trigger()
+            person.settle()
+        return len(person.window.findChildren(QObject))
+
+    person.action("edit_network").trigger()
+    assert objects_after_switching() == objects_after_switching()
