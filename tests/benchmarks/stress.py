@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import statistics
 import sys
 import tempfile
 import traceback
@@ -17,6 +18,12 @@ HEADINGS = ("Check", "Result", "Target")
 ROUND = 250
 OFFSCREEN = "This plugin does not support"
 """What Qt says of its offscreen platform, and not of Backscope."""
+
+
+def by_fifths(sizes):
+    fifth = max(1, len(sizes) // 5)
+    medians = (statistics.median(sizes[at : at + fifth]) for at in range(0, len(sizes) - fifth + 1, fifth))
+    return ", ".join(f"{size / 1e6:.0f}" for size in medians) + " MB"
 
 
 def measure(moves=50_000, seed=0):
@@ -35,25 +42,23 @@ def measure(moves=50_000, seed=0):
         window = create_window()
         window.resize(1440, 900)
         window.show()
-        monkey, sizes = Monkey(window, seed, folder), []
+        monkey, resident, allocated = Monkey(window, seed, folder), [], []
         for _ in range(moves // ROUND):
             try:
                 monkey.play(ROUND)
                 monkey.check_that_nothing_is_stale()
             except Exception:
                 note(traceback.format_exc())
-            sizes.append(psutil.Process().memory_info().rss / 1e6)
+            resident.append(psutil.Process().memory_info().rss)
+            allocated.append(psutil.heap_info().heap_used + psutil.heap_info().mmap_used)
         window.state.close()
-    fifth = max(1, len(sizes) // 5)
-    memory = ", ".join(
-        f"{sorted(sizes[at : at + fifth])[fifth // 2]:.0f}" for at in range(0, len(sizes) - fifth + 1, fifth)
-    )
     slow = sorted(
         ((seconds, name) for name, seconds in monkey.slowest.items() if name != "keep it moving"), reverse=True
     )
     print("Slowest:", ", ".join(f"{name} {seconds * 1000:.0f} ms" for seconds, name in slow[:25]), file=sys.stderr)
     yield f"Monkey, {monkey.fired.total():,} moves: exceptions, Qt warnings, stale pictures", str(faults.total()), "0"
-    yield "Its median memory in each fifth of the run", f"{memory} MB", "no growth"
+    yield "Allocated memory, the median in each fifth of the run", by_fifths(allocated), "no growth"
+    yield "Resident memory, the same", by_fifths(resident), "no growth"
     yield "Processes left behind", str(len(psutil.Process().children(recursive=True))), "0"
 
 

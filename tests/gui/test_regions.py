@@ -90,4 +90,5 @@ def test_switching_theme_leaves_no_objects_behind(person):
         return len(person.window.findChildren(QObject))
 
     person.action("edit_network").trigger()
-    assert objects_after_switching() == objects_after_switching()
+    counts = [objects_after_switching() for _ in range(4)]
+    assert counts[-1] <= counts[-2]  # the first switches make a few things once
