@@ -51,13 +51,17 @@ class Monkey:
         self.fired = Counter()
         self.slowest = {}
         """For each kind of move, the most processor time that it took on the window's thread."""
+        self._entry = ""
+        """What the current move picked from a menu."""
 
     def play(self, moves):
         for _ in range(moves):
             name, move = self._choose()
             began = time.thread_time()
+            self._entry = ""
             move()
             QApplication.processEvents()
+            name += self._entry
             self.slowest[name] = max(self.slowest.get(name, 0), time.thread_time() - began)
             self.fired[name] += 1
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -148,6 +152,7 @@ class Monkey:
         entries = [a for a in menu.actions() if a.isEnabled() and not a.isSeparator() and a.objectName() != "quit"]
         if entries:
             entry = self.rng.choice(entries)
+            self._entry = f": {entry.objectName() or entry.text()}"
             inner = [part for part in menu.findChildren(QMenu) if part.menuAction() is entry]
             self._pick_from(inner[0]) if inner else entry.trigger()
 
