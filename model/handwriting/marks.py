@@ -1,6 +1,7 @@
 """Grouping a picture's ink into characters, and leaving out specks and whatever strays in at the edges."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
@@ -18,11 +19,11 @@ class Mark:
     pixels: Array
     mass: float
 
-    @property
+    @cached_property
     def low(self) -> Array:
         return self.pixels.min(axis=0)
 
-    @property
+    @cached_property
     def shape(self) -> Array:
         return np.ptp(self.pixels, axis=0) + 1
 
