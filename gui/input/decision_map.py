@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -77,6 +77,9 @@ class DecisionMap(Picker):
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._refresh()
+
+    def hideEvent(self, _event: QEvent) -> None:
+        self._pressed = None  # a hidden widget is not told of the release
 
     def draw(self, painter: QPainter) -> None:
         state, plot = self._state, self.plot

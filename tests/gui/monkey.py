@@ -180,11 +180,14 @@ class Monkey:
 
     def _click(self, widget):
         QTest.mouseMove(widget, point := self._point(widget))
-        QTest.mouseClick(widget, self.rng.choice([LEFT, LEFT, LEFT, Qt.MouseButton.RightButton]), pos=point)
+        if widget.isVisible():  # a job may have ended meanwhile, and nobody can click what it has hidden
+            QTest.mouseClick(widget, self.rng.choice([LEFT, LEFT, LEFT, Qt.MouseButton.RightButton]), pos=point)
 
     def _drag(self, widget):
         QTest.mousePress(widget, LEFT, pos=self._point(widget))
-        QTest.mouseMove(widget, point := self._point(widget))
+        point = self._point(widget)
+        if widget.isVisible():
+            QTest.mouseMove(widget, point)
         QTest.mouseRelease(widget, LEFT, pos=point)
 
     def _wheel(self, widget):

@@ -3,7 +3,9 @@
 import gc
 import weakref
 
-from PySide6.QtCore import QObject, Qt
+import pytest
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from backscope.gui.state.side import Page
@@ -92,3 +94,22 @@ def test_switching_theme_leaves_no_objects_behind(person):
     person.action("edit_network").trigger()
     counts = [objects_after_switching() for _ in range(4)]
     assert counts[-1] <= counts[-2]  # the first switches make a few things once
+
+
+@pytest.mark.parametrize(("name", "own", "other"), [("decision_map", "xor", "mazur"), ("draw_pad", "classic", "xor")])
+def test_a_drag_ends_when_another_run_hides_its_widget(person, name, own, other):
+    person.open_preset(own)
+    state, widget, screen = person.state, person.widget(name), person.window.windowHandle()
+    document, before = state.document, state.inputs.source
+    start = widget.mapTo(person.window, widget.rect().center())
+    QTest.mousePress(screen, Qt.MouseButton.LeftButton, pos=start)
+    assert state.inputs.source != before
+    person.open_preset(other)
+    QTest.mouseRelease(screen, Qt.MouseButton.LeftButton, pos=start)
+    state.show_document(document)
+    person.settle()
+    source = state.inputs.source
+    QTest.mouseMove(screen, start + QPoint(20, 20))
+    assert widget.isVisible() and state.inputs.source is source
+    QTest.mouseClick(screen, Qt.MouseButton.LeftButton, pos=start - QPoint(20, 20))
+    assert state.inputs.source != source
