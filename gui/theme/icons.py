@@ -25,6 +25,7 @@ def application_icon() -> QIcon:
     return QIcon(_pixmap("backscope", "", 128))
 
 
+@cache
 def _source(name: str) -> str:
     text = (ASSETS / "icons" / f"{name}.svg").read_text("utf-8")
     return text.replace('fill="none"', 'fill="currentColor"') if name in _SOLID else text
