@@ -61,8 +61,8 @@ class Monkey:
             self._entry = ""
             move()
             QApplication.processEvents()
-            name += self._entry
-            self.slowest[name] = max(self.slowest.get(name, 0), time.thread_time() - began)
+            detail = name + self._entry
+            self.slowest[detail] = max(self.slowest.get(detail, 0), time.thread_time() - began)
             self.fired[name] += 1
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             if len(self.state.documents) > MOST_RUNS and not QApplication.activeModalWidget():
