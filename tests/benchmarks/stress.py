@@ -50,7 +50,8 @@ def measure(moves=50_000, seed=0):
             except Exception:
                 note(traceback.format_exc())
             resident.append(psutil.Process().memory_info().rss)
-            allocated.append(psutil.heap_info().heap_used + psutil.heap_info().mmap_used)
+            heap = psutil.heap_info()
+            allocated.append(heap.heap_used + heap.mmap_used)
         window.state.close()
     slow = sorted(
         ((seconds, name) for name, seconds in monkey.slowest.items() if name != "keep it moving"), reverse=True
